@@ -1,8 +1,8 @@
 import { isPassword, type Match } from "./match.ts";
+import { unescapedPieces } from "./pieces.ts";
 import { findWindows } from "./prefilter.ts";
 import { PRIVATE_KEY } from "./private-key.ts";
 import { scan } from "./scan.ts";
-import { unescapeJson } from "./unescape.ts";
 
 export interface Secret {
   kind: string;
@@ -16,12 +16,14 @@ export interface Secret {
 export async function findSecrets(text: string): Promise<Secret[]> {
   const secrets: Secret[] = [];
   const lineInText = lineCounter(text);
-  for (const { start, end } of findWindows(text)) {
-    const window = unescapeJson(text.slice(start, end));
-    const lineInWindow = lineCounter(window);
-    for (const match of await scan(window)) {
-      const line = lineInText(start) + lineInWindow(match.start);
-      secrets.push({ kind: match.kind, value: detachedValue(match), line });
+  for (const window of findWindows(text)) {
+    for (const piece of unescapedPieces(text, window)) {
+      const lineInPiece = lineCounter(piece.text);
+      for (const match of await scan(piece.text)) {
+        if (match.start < piece.from || match.start >= piece.to) continue;
+        const line = lineInText(piece.start) + lineInPiece(match.start);
+        secrets.push({ kind: match.kind, value: detachedValue(match), line });
+      }
     }
   }
   return secrets;

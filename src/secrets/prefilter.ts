@@ -15,7 +15,7 @@ const CHECKS_BY_HASH = indexByOpening();
 
 /**
  * The parts of raw text that may hold a credential, in order and apart from each other, so the
- * rules read no character twice.
+ * work stays linear however dense the hints are.
  */
 export function findWindows(text: string): Window[] {
   const windows: Window[] = [];
@@ -52,7 +52,7 @@ function roll(hash: number, code: number): number {
   return ((hash << 5) | (code & 31)) & HASH_MASK;
 }
 
-/** For each hash, one bit per hint that can open with those three characters. */
+/** For each hash, one bit per hint (so at most 32) that can open with those three characters. */
 function indexByOpening(): Uint32Array {
   const table = new Uint32Array(HASH_MASK + 1);
   for (const [bit, { starts }] of HINTS.entries()) {

@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { findSecrets, mask } from "../../src/secrets/detect.ts";
+import { PIECE_LENGTH } from "../../src/secrets/pieces.ts";
 import { generator, madeUpCredentials, pem } from "./credentials.ts";
 
 const credentials = madeUpCredentials();
@@ -109,6 +110,17 @@ describe("large input", () => {
   ])("a token after megabytes of one repeated piece is found (%#)", async (piece) => {
     const text = `${token} ${piece.repeat(4_000_000 / piece.length)} ${token}`;
     expect((await values(text)).filter((value) => value === token)).toHaveLength(2);
+  });
+
+  test("a credential is found once wherever a long window is cut", async () => {
+    const tail = `\\\\n\\u0020${token} end`;
+    for (let before = 0; before <= tail.length; before++) {
+      const head = `${token}\n`.padEnd(500, " ").padEnd(PIECE_LENGTH - before, "\\t.");
+      expect((await findSecrets(`${head}.${tail}`)).map(({ value, line }) => [value, line])).toEqual([
+        [token, 0],
+        [token, 1],
+      ]);
+    }
   });
 
   test("one line can hold very many credentials", async () => {
