@@ -294,3 +294,33 @@ export interface SyncReport {
   erased: boolean;
   cancelled: boolean;
 }
+
+export interface FileUsage {
+  key: string;
+  project: string | null;
+  reads: number;
+  edits: number;
+  writes: number;
+  deletes: number;
+  sessions: number;
+  last_touched_at: string | null;
+}
+
+export interface CallUsage {
+  calls: number;
+  errors: number;
+  p50_ms: number | null;
+  p95_ms: number | null;
+  last_used_at: string | null;
+}
+
+export interface ToolUsage extends CallUsage {
+  tool_name: string;
+  tool_kind: "builtin" | "mcp";
+  mcp_server: string | null;
+}
+
+export interface McpUsage extends CallUsage {
+  mcp_server: string;
+  tools: number;
+}

@@ -1,0 +1,25 @@
+import { basename, join, sep } from "node:path";
+import type { Layout } from "../types.ts";
+
+const TITLES_FILE = "session_index.jsonl";
+
+export const codexLayout: Layout = {
+  tool: "codex",
+  flag: "codex-dir",
+  variable: "DECANT_CODEX_DIR",
+
+  defaultFolders: (env, home) => [env.CODEX_HOME || join(home, ".codex")],
+
+  entriesOf: (folder) => ["sessions", "archived_sessions", TITLES_FILE].map((name) => join(folder, name)),
+
+  classify(path) {
+    if (path.endsWith(sep + TITLES_FILE)) return { kind: "titles" };
+    return path.endsWith(".jsonl") || path.endsWith(".jsonl.zst") ? { kind: "transcript" } : undefined;
+  },
+
+  claims(path, readStart) {
+    const name = basename(path);
+    if (name.startsWith("rollout-") || name === TITLES_FILE || name.endsWith(".jsonl.zst")) return true;
+    return name.endsWith(".jsonl") && /"type":\s*"session_meta"/.test(readStart());
+  },
+};
