@@ -1,0 +1,4 @@
+export * from "./content.ts";
+export * from "./derived.ts";
+export * from "./session.ts";
+export * from "./state.ts";

@@ -1,0 +1,65 @@
+import { closeSync, mkdirSync, openSync, readSync, realpathSync, statSync } from "node:fs";
+import { dirname } from "node:path";
+import { DecantError, messageOf } from "../errors.ts";
+import { PRIVATE_FILE, PRIVATE_FOLDER } from "../write.ts";
+
+/** "Dcnt", in the header's application id. */
+export const APPLICATION_ID = 0x44636e74;
+
+const SQLITE_MAGIC = "SQLite format 3\0";
+const APPLICATION_ID_AT = 68;
+
+export const lockPath = (archive: string) => `${archive}-lock`;
+export const upgradeBackupPath = (archive: string) => `${archive}-before-upgrade`;
+
+export const sizeOf = (path: string) => statSync(path, { throwIfNoEntry: false })?.size ?? 0;
+
+/** Creates an empty file unless one exists. SQLite gives its WAL the same mode. */
+export function createPrivateFile(path: string): void {
+  if (statSync(path, { throwIfNoEntry: false })) return;
+  mkdirSync(dirname(path), { recursive: true, mode: PRIVATE_FOLDER });
+  closeSync(openSync(path, "a", PRIVATE_FILE));
+}
+
+export const notOurs = (path: string) =>
+  new DecantError(
+    "not_an_archive",
+    `${path} is not a Decant archive, or its header is damaged; it was left untouched. Choose another file with --db ` +
+      "(`decant state import FILE` reads the marks in upstream Decant's database)",
+  );
+
+// Closing any descriptor of a file drops every lock that the process holds on it, SQLite's too.
+const inspected = new Set<string>();
+
+/**
+ * Makes sure that `path` is empty or ours, without SQLite, which would replay a stranger's WAL.
+ * Returns the real path, so that every name for the file leads to the same lock.
+ */
+export function claimArchiveFile(path: string): string {
+  try {
+    createPrivateFile(path);
+    const real = realpathSync(path);
+    if (!inspected.has(real) && !isEmptyOrOurs(real)) throw notOurs(path);
+    inspected.add(real);
+    return real;
+  } catch (error) {
+    if (error instanceof DecantError) throw error;
+    throw new DecantError("io_error", `cannot open the archive ${path}: ${messageOf(error)}`);
+  }
+}
+
+function isEmptyOrOurs(path: string): boolean {
+  if (!statSync(path).isFile()) return false;
+  const header = Buffer.alloc(APPLICATION_ID_AT + 4);
+  const descriptor = openSync(path, "r");
+  try {
+    // SQLite discards the WAL of an empty file, and that WAL may be all that is left of an archive.
+    if (readSync(descriptor, header) === 0) return sizeOf(`${path}-wal`) === 0;
+  } finally {
+    closeSync(descriptor);
+  }
+  return (
+    header.toString("latin1").startsWith(SQLITE_MAGIC) &&
+    header.readUInt32BE(APPLICATION_ID_AT) === APPLICATION_ID
+  );
+}

@@ -1,0 +1,14 @@
+import { eq } from "drizzle-orm";
+import { meta } from "../../drizzle/schema.ts";
+import type { Db } from "./connection.ts";
+
+export type MetaName = "schema_seal" | "price_version" | "erasure_pending";
+
+export async function readMeta(db: Db, name: MetaName): Promise<string | undefined> {
+  const [row] = await db.select({ value: meta.value }).from(meta).where(eq(meta.name, name));
+  return row?.value;
+}
+
+export async function writeMeta(db: Db, name: MetaName, value: string): Promise<void> {
+  await db.insert(meta).values({ name, value }).onConflictDoUpdate({ target: meta.name, set: { value } });
+}

@@ -1,0 +1,45 @@
+import { sql } from "drizzle-orm";
+import { recordKey, session, titleHint } from "../../drizzle/schema.ts";
+import { among, selectRows, selectValues } from "./bulk.ts";
+import type { Db } from "./connection.ts";
+import { type Posting, removePostings, titlePostingOf } from "./search-index.ts";
+
+/** The sessions that title hints with these keys are for. */
+export function hintedSessions(db: Db, keys: string[]): Promise<number[]> {
+  return selectValues(db, recordKey.sessionId, sql`${recordKey} where ${among(recordKey.key, keys)}`);
+}
+
+/** Gives each session its best title. Returns what the caller must add to the search index. */
+export async function settleTitles(db: Db, sessionIds: Iterable<number>): Promise<Posting[]> {
+  const ids = [...sessionIds];
+  // Hints are few, so they drive the join. The hint from the latest file wins.
+  const hints = await selectRows(
+    db,
+    { id: recordKey.sessionId, title: titleHint.title },
+    sql`${titleHint} cross join ${recordKey} indexed by record_key_key on ${recordKey.key} = ${titleHint.key}
+      left join ${session} on ${session.id} = ${titleHint.holderId}
+      where ${among(sql`+${recordKey.sessionId}`, ids)} order by ${session.startedAt}, ${titleHint.title}`,
+  );
+  const hintFor = new Map(hints.map(({ id, title }) => [id, title]));
+  const { id, title, customTitle, aiTitle, description } = session;
+  const rows = await selectRows(
+    db,
+    { id, title, customTitle, aiTitle, description },
+    sql`${session} where ${among(id, ids)}`,
+  );
+  const changes = rows
+    .map((row) => ({
+      ...row,
+      best: row.customTitle ?? row.aiTitle ?? hintFor.get(row.id) ?? row.description,
+    }))
+    .filter((row) => row.best !== row.title);
+  if (changes.length === 0) return [];
+
+  await db.run(sql`update ${session} set title = value ->> 1
+    from json_each(${JSON.stringify(changes.map((row) => [row.id, row.best]))}) where ${id} = value ->> 0`);
+  await removePostings(
+    db,
+    changes.flatMap((row) => (row.title === null ? [] : titlePostingOf(row.id, row.title))),
+  );
+  return changes.flatMap((row) => (row.best === null ? [] : titlePostingOf(row.id, row.best)));
+}
