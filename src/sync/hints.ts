@@ -1,0 +1,24 @@
+import { sql } from "drizzle-orm";
+import { titleHint } from "../../drizzle/schema.ts";
+import { tuples } from "../db/bulk.ts";
+import type { Db } from "../db/connection.ts";
+import { hintedSessions } from "../db/titles.ts";
+import { deletedKeysAmong } from "../lifecycle/tombstones.ts";
+
+export type Hint = typeof titleHint.$inferSelect;
+
+/** Stores the titles that are not for deleted sessions. Returns the sessions that they are for. */
+export async function addHints(db: Db, hints: Hint[]): Promise<number[]> {
+  if (hints.length === 0) return [];
+  const keys = hints.map(({ key }) => key);
+  const deleted = new Set(await deletedKeysAmong(db, keys));
+  const rows = hints
+    .filter(({ key }) => !deleted.has(key))
+    .map(({ key, title, holderId }) => [key, title, holderId]);
+  if (rows.length === 0) return [];
+  const columns = sql`key, title, holder_id`;
+  await db.run(
+    sql`insert into ${titleHint} (${columns}) ${tuples(rows)} except select ${columns} from ${titleHint}`,
+  );
+  return hintedSessions(db, keys);
+}

@@ -1,0 +1,203 @@
+// Keeps out the files of deleted sessions, of their descendants, and of sessions that a rule excludes.
+import { sql } from "drizzle-orm";
+import { deletedKey } from "../../drizzle/schema.ts";
+import { selectValues } from "../db/bulk.ts";
+import type { Archive, Db } from "../db/connection.ts";
+import { addDeletedKeys, findTombstones, type Grave, isLead, type Lead } from "../lifecycle/burial.ts";
+import { identityKey } from "../lifecycle/identity.ts";
+import { findRefused, inheritDeletedSessionTombstone, type Lineage } from "../lifecycle/inheritance.ts";
+import { dropMarks } from "../lifecycle/marks.ts";
+import type { Terms } from "../lifecycle/rule-matching.ts";
+import { hasTombstones } from "../lifecycle/tombstones.ts";
+import type { Header } from "../sources/types.ts";
+import type { Batch } from "./batch.ts";
+import type { SourceFile } from "./discover.ts";
+import { findExcluded } from "./exclusion.ts";
+import { identify, lineageOf } from "./parts.ts";
+import { scanFile } from "./scan.ts";
+import { loadSources, recordOf, saveSources } from "./source-records.ts";
+import type { Tally } from "./tally.ts";
+import { hasUnseenMessage } from "./without-copies.ts";
+
+export interface Arrival extends Lineage {
+  file: SourceFile;
+  header: Header;
+}
+
+/** A refused file, and the fingerprints of its records. */
+interface Refusal {
+  arrival: Arrival;
+  keys: string[];
+}
+
+export interface ScreeningOptions {
+  rules: Terms[];
+  /** Only an explicit sync lets a rule delete what is stored. */
+  mayDeleteByRule: boolean;
+}
+
+export class Screening {
+  readonly #archive: Archive;
+  readonly #tally: Tally;
+  readonly #options: ScreeningOptions;
+  readonly #deferred: Refusal[] = [];
+
+  constructor(archive: Archive, tally: Tally, options: ScreeningOptions) {
+    [this.#archive, this.#tally, this.#options] = [archive, tally, options];
+  }
+
+  /** The files that may be stored. */
+  async admit(files: SourceFile[], batch: Batch): Promise<SourceFile[]> {
+    const { rules, mayDeleteByRule } = this.#options;
+    const hasDeleteRules = rules.some(({ action }) => action === "delete");
+    if (!hasDeleteRules && !(await this.#archive.read(hasTombstones))) return files;
+
+    const arrivals = await identifyAll(files, batch);
+    const waiting = new Set(arrivals);
+    await this.#reopenResumed(arrivals);
+    await this.#refuseDeleted(waiting);
+    if (hasDeleteRules) {
+      const excluded = await this.#archive.read((db) => findExcluded(db, rules, [...waiting]));
+      for (const { arrival } of excluded) waiting.delete(arrival);
+      const final = excluded.filter(({ hasStoredChildren }) => mayDeleteByRule || !hasStoredChildren);
+      this.#tally.excluded += final.length;
+      await this.#refuse(
+        final.map(({ arrival, isResumable }) => ({ arrival, isResumable, withParent: false })),
+      );
+      await this.#refuseDeleted(waiting);
+      // One that is held back for an explicit sync holds its new descendants back too.
+      const held = excluded.map(({ arrival }) => arrival);
+      for (const child of await this.#archive.read((db) => findRefused(db, [...waiting], held)))
+        waiting.delete(child);
+    }
+    return [...waiting].map(({ file }) => file);
+  }
+
+  /**
+   * Blocks the records of refused files that were seen for the first time. This waits until the other
+   * files are stored, or a deleted fork would cut its records out of an original that arrived with it.
+   */
+  async finish(): Promise<void> {
+    const refusals = this.#deferred.splice(0);
+    if (refusals.length > 0) await this.#archive.write((db) => recordRefusals(db, refusals));
+  }
+
+  /** Repeats, because a refused file's calls can name further children. */
+  async #refuseDeleted(waiting: Set<Arrival>): Promise<void> {
+    for (;;) {
+      const refused = [...(await this.#archive.read((db) => findRefused(db, [...waiting])))];
+      if (refused.length === 0) return;
+      for (const arrival of refused) waiting.delete(arrival);
+      await this.#refuse(
+        refused.map((arrival) => ({ arrival, isResumable: false, withParent: true })),
+        true,
+      );
+    }
+  }
+
+  async #refuse(
+    list: ({ arrival: Arrival } & Pick<Grave, "isResumable" | "withParent">)[],
+    recheck = false,
+  ): Promise<void> {
+    if (list.length === 0) return;
+    const read: (Refusal & { grave: Grave })[] = [];
+    for (const { arrival, ...terms } of list) {
+      const { keys, leads } = await fingerprintsOf(arrival);
+      const { tool, sourceSessionId, rootSourceId = null, parentSourceId, file } = arrival;
+      const lineage = { tool, sourceSessionId, rootSourceId, parentSourceId: parentSourceId ?? rootSourceId };
+      read.push({ arrival, keys, grave: { ...lineage, ...terms, sourcePath: file.path, leads } });
+      this.#tally.noteFinished(file);
+    }
+    await this.#archive.write(async (db) => {
+      // A lift may have come in while the files were being read.
+      const still = recheck
+        ? await findRefused(
+            db,
+            list.map(({ arrival }) => arrival),
+          )
+        : undefined;
+      const refusals = read.filter(({ arrival }) => still?.has(arrival) ?? true);
+      for (const id of await inheritDeletedSessionTombstone(
+        db,
+        refusals.map(({ grave }) => grave),
+      ))
+        this.#tally.inherited.push(id);
+      const seen = await loadSources(
+        db,
+        refusals.map(({ arrival }) => arrival.file.path),
+      );
+      const { known = [], unseen = [] } = Object.groupBy(refusals, ({ arrival }) =>
+        seen.get(arrival.file.path)?.status === "skipped_deleted" ? "known" : "unseen",
+      );
+      await recordRefusals(db, known);
+      for (const refusal of unseen) this.#deferred.push(refusal);
+    });
+  }
+
+  /** A session that an age rule deleted is welcome again once it has something new to say. */
+  async #reopenResumed(arrivals: Arrival[]): Promise<void> {
+    const resumed = await this.#archive.read(async (db) => {
+      const tombstones = await findTombstones(db, arrivals);
+      const found: Arrival[] = [];
+      for (const arrival of arrivals) {
+        const grave = tombstones.get(identityKey(arrival));
+        if (grave?.isMarked && grave.isResumable && (await isResumed(db, arrival.file, grave.id)))
+          found.push(arrival);
+      }
+      return found;
+    });
+    if (resumed.length > 0) await this.#archive.write((db) => dropMarks(db, resumed));
+  }
+}
+
+async function isResumed(db: Db, file: SourceFile, tombstoneId: number): Promise<boolean> {
+  const keys = await selectValues(
+    db,
+    deletedKey.key,
+    sql`${deletedKey} where ${deletedKey.tombstoneId} = ${tombstoneId}`,
+  );
+  return hasUnseenMessage(file, new Set(keys)).catch(() => false);
+}
+
+/** A file that is no session yet is done with, so that it cannot become one behind the rules' back. */
+async function identifyAll(files: SourceFile[], batch: Batch): Promise<Arrival[]> {
+  const arrivals: Arrival[] = [];
+  for (const file of files) {
+    await batch.addFile(file, async function* () {
+      const header = await identify(file);
+      if (header) arrivals.push({ ...lineageOf({ file, header }), file, header });
+      else yield { type: "no session", file };
+    });
+  }
+  return arrivals;
+}
+
+async function fingerprintsOf({ file, header }: Arrival): Promise<{ keys: string[]; leads: Lead[] }> {
+  const [keys, leads]: [string[][], Lead[][]] = [[], []];
+  try {
+    for await (const block of scanFile(file, header)) {
+      keys.push(block.keys);
+      leads.push(block.calls.filter(isLead));
+    }
+  } catch {
+    // It stays refused by its identity, and the next sync tries the rest again.
+    file.stamp = null;
+  }
+  return { keys: keys.flat(), leads: leads.flat() };
+}
+
+async function recordRefusals(db: Db, refusals: Refusal[]): Promise<void> {
+  const tombstones = await findTombstones(
+    db,
+    refusals.map(({ arrival }) => arrival),
+  );
+  const standing = refusals.flatMap(({ arrival, keys }) => {
+    const grave = tombstones.get(identityKey(arrival));
+    return grave?.isMarked ? { tombstoneId: grave.id, keys, file: arrival.file } : [];
+  });
+  await addDeletedKeys(db, standing);
+  await saveSources(
+    db,
+    standing.map(({ file }) => recordOf(file, "skipped_deleted")),
+  );
+}

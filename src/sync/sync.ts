@@ -1,0 +1,73 @@
+import type { Archive } from "../db/connection.ts";
+import { emptyWal, finishErasure } from "../db/erasure.ts";
+import { lock, tryLock } from "../db/lock.ts";
+import { enforceRules } from "../lifecycle/rule-enforcement.ts";
+import { listRules } from "../lifecycle/rule-matching.ts";
+import type { SyncReport } from "../shapes.ts";
+import type { Watchers } from "./batch.ts";
+import { discover, type SourceFile } from "./discover.ts";
+import type { Root } from "./roots.ts";
+import { changedFiles } from "./source-records.ts";
+import { Tally } from "./tally.ts";
+
+export interface SyncOptions extends Watchers {
+  roots: Root[];
+  /** Set for the sync that comes before another command. It lets no rule delete what is stored. */
+  before?: "reading" | "changing" | undefined;
+  /** Called when another sync is running. One before reading then gives way; the others wait. */
+  onBusy?: () => void;
+}
+
+// Long enough for a watcher to store a few new lines.
+const BRIEF_WAIT_MS = 200;
+
+/** Brings the archive up to date. With nothing new, it takes no lock and loads none of the readers. */
+export async function sync(archive: Archive, options: SyncOptions): Promise<SyncReport> {
+  const { files, problems } = discover(options.roots);
+  const [changed, rules] = await archive.read(
+    async (db) => [await changedFiles(db, files), await listRules(db)] as const,
+  );
+  const tally = new Tally(files, changed);
+  for (const problem of problems) tally.noteProblem(problem);
+
+  const isComplete = changed.length === 0 || (await storeChanges(archive, tally, files, options));
+  const report = { ...tally.report(), cancelled: !isComplete };
+  // After a partial sync, an age rule would judge sessions without their newest records.
+  if (isComplete && (!options.before || report.ingested > 0)) {
+    const due = options.before ? rules.filter(({ action }) => action !== "delete") : rules;
+    Object.assign(report, await enforceRules(archive, due));
+  }
+  if (report.inherited.length + report.deleted_by_rule.length > 0)
+    report.erased = await finishErasure(archive);
+  return report;
+}
+
+async function storeChanges(
+  archive: Archive,
+  tally: Tally,
+  files: SourceFile[],
+  options: SyncOptions,
+): Promise<boolean> {
+  let release = await tryLock(archive.path, BRIEF_WAIT_MS);
+  if (!release) {
+    options.onBusy?.();
+    if (options.before === "reading") return false;
+    release = await lock(archive.path);
+  }
+  try {
+    // Asked again under the lock, since another sync may have done the work.
+    const [changed, rules] = await archive.read(
+      async (db) => [await changedFiles(db, files), await listRules(db)] as const,
+    );
+    const { ingest } = await import("./ingest.ts");
+    await ingest(archive, tally, { files, changed }, { ...options, rules, mayDeleteByRule: !options.before });
+    // The client closes its connection only when it is collected, so SQLite's own last checkpoint may never run.
+    await emptyWal(archive, 0);
+    return true;
+  } catch (error) {
+    if (options.signal?.aborted && error === options.signal.reason) return false;
+    throw error;
+  } finally {
+    release();
+  }
+}

@@ -1,0 +1,116 @@
+// Decides which lines of a file would bring deleted records back.
+import type { Db } from "../db/connection.ts";
+import { fingerprint, looseFingerprint } from "../db/fingerprint.ts";
+import { blockedKeys, deletedAmong } from "../lifecycle/tombstones.ts";
+import { forEachLine, parseLine } from "../sources/lines.ts";
+import { readers } from "../sources/readers.ts";
+import type { Header, ReaderState } from "../sources/types.ts";
+import { chunksOf, type Range, readBytes } from "./chunks.ts";
+import type { SourceFile } from "./discover.ts";
+
+interface Line {
+  range: Range;
+  keys: string[];
+  looseKey?: string | undefined;
+  isMessage?: boolean;
+  isHeader?: boolean | undefined;
+  claims?: string | undefined;
+}
+
+export interface Sifting {
+  /** Undefined when the whole file may be stored. */
+  keep: Range[] | undefined;
+  hasOwnMessages: boolean;
+  /** The new ids that copies were given, each with the deleted key it repeats. Forks of this file repeat these. */
+  renamed: [newKey: string, deletedKey: string][];
+}
+
+export async function siftCopies(db: Db, file: SourceFile, header: Header): Promise<Sifting> {
+  const identity = { tool: file.tool, sourceSessionId: header.sourceSessionId };
+  const lines = await readLines(file);
+  const blocked = await blockedKeys(
+    db,
+    identity,
+    lines.flatMap(({ keys, looseKey }) => looseKey ?? keys),
+  );
+  if (blocked.size === 0) return { keep: undefined, hasOwnMessages: true, renamed: [] };
+
+  const kept = keptLines(lines, blocked);
+  const claimed = new Set(kept.flatMap(({ claims }) => claims ?? []));
+  const deleted = await deletedAmong(db, file.tool, claimed);
+  // A deleted transcript that was renamed and has grown since still gives its old id in every record.
+  const isRenamed = !claimed.has(header.sourceSessionId) && claimed.size > 0 && deleted.size === claimed.size;
+  return {
+    keep: joinRanges(kept),
+    hasOwnMessages: !isRenamed && kept.some((line) => line.isMessage),
+    renamed: lines.flatMap(({ keys }) => {
+      const original = keys.find((key) => blocked.has(key));
+      return original
+        ? keys.filter((key) => !blocked.has(key)).map((key): [string, string] => [key, original])
+        : [];
+    }),
+  };
+}
+
+/** Whether the file holds a message with none of these keys. */
+export async function hasUnseenMessage(file: SourceFile, seen: Set<string>): Promise<boolean> {
+  const lines = await readLines(file);
+  return lines.some(({ isMessage, keys, looseKey }) => {
+    const own = looseKey ? [looseKey] : keys;
+    return isMessage && own.length > 0 && !own.some((key) => seen.has(key));
+  });
+}
+
+async function readLines(file: SourceFile): Promise<Line[]> {
+  const lines: Line[] = [];
+  const state: ReaderState = {};
+  let offset = 0;
+  for await (const { bytes, kind } of chunksOf(readBytes(file))) {
+    // A half-written line cannot be told from a copy yet.
+    if (kind === "tail") break;
+    forEachLine(bytes, (start, end) => {
+      const record = kind === "lines" ? parseLine(bytes, start, end) : "broken";
+      const entry = typeof record === "string" ? {} : readers[file.tool].read(record, state);
+      lines.push({
+        range: [offset + start, offset + end],
+        keys: entry.ids?.map(fingerprint) ?? [],
+        looseKey: entry.looseId && looseFingerprint(entry.looseId),
+        isMessage: entry.message !== undefined,
+        isHeader: entry.isHeader,
+        claims: entry.claims,
+      });
+    });
+    offset += bytes.length;
+  }
+  return lines;
+}
+
+/** A line with no id of its own, such as a title or a queued prompt, shares the fate of its neighbours. */
+function keptLines(lines: Line[], blocked: Set<string>): Line[] {
+  const isCopy = ({ keys, looseKey }: Line) =>
+    keys.some((key) => blocked.has(key)) || blocked.has(looseKey ?? "");
+  const lastCopy = lines.findLastIndex(isCopy);
+  const precedesOwn: boolean[] = [];
+  for (let at = lines.length - 1, isOwn = true; at >= 0; at--) {
+    const line = lines[at] as Line;
+    if (line.keys.length > 0) isOwn = !isCopy(line);
+    precedesOwn[at] = isOwn;
+  }
+  let followsOwn = false;
+  return lines.filter((line, at) => {
+    if (line.isHeader) return true;
+    if (line.keys.length > 0 || isCopy(line)) followsOwn = !isCopy(line);
+    else if (line.isMessage) followsOwn ||= at > lastCopy || precedesOwn[at] === true;
+    return followsOwn;
+  });
+}
+
+function joinRanges(lines: Line[]): Range[] {
+  const ranges: Range[] = [];
+  for (const { range } of lines) {
+    const last = ranges.at(-1);
+    if (last?.[1] === range[0]) last[1] = range[1];
+    else ranges.push([...range]);
+  }
+  return ranges;
+}
