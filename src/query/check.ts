@@ -1,0 +1,103 @@
+// Verifies the database, the blocks, the search index and the lifecycle's invariants.
+import { sql } from "drizzle-orm";
+import { findBlocks, loadBlocks } from "../db/blocks.ts";
+import { selectValues } from "../db/bulk.ts";
+import type { Archive, Db } from "../db/connection.ts";
+import { checksumOf, postingsOf, storedIndexRows } from "../db/search-index.ts";
+import { indexable, placeOf, Rank, rowIdOf, splitRowId } from "../db/search-text.ts";
+import { messageOf } from "../errors.ts";
+import { listSome } from "../lifecycle/ids.ts";
+import { findRefused, storedSubagents } from "../lifecycle/inheritance.ts";
+
+export interface CheckResult {
+  ok: boolean;
+  problems: string[];
+}
+
+/** Each query lists what breaks the rule that its key describes. */
+const INVARIANTS: Record<string, string> = {
+  "rows that point at a missing row, in": `select distinct "table" from pragma_foreign_key_check`,
+  "deleted sessions that are still stored": `select s.id from session s
+    join session_user_state u using (tool, source_session_id) where u.state = 'deleted'`,
+  "deleted sessions without a tombstone": `select source_session_id from session_user_state u
+    where state = 'deleted' and tool not glob '__*' and not exists
+    (select 1 from tombstone t where t.tool = u.tool and t.source_session_id = u.source_session_id and not is_lifted)`,
+  "skipped sources that point at a session":
+    "select path from ingest_source where status = 'skipped_deleted' and session_id is not null",
+  "sessions without a transcript":
+    "select id from session where id not in (select session_id from file_version where kind = 'transcript')",
+  "file versions with missing or surplus bytes": `select id from file_version v
+    where size - base_size != (select total(size) from block where version_id = v.id)
+      or base_size > ifnull((select size from file_version where id = v.base_id), 0)`,
+  "blocks of no file version": "select id from block where version_id not in (select id from file_version)",
+  "sessions whose message count is wrong": `select id from session s
+    where message_count + spill_count != (select total(message_count) from block where session_id = s.id)`,
+  "requests not counted exactly once": "select key from request group by key having count(credited_to) != 1",
+  "sessions whose tokens are not the sum of their requests": `select id from session s
+    where input_tokens + output_tokens != (select total(r.input_tokens + r.output_tokens) from request r where credited_to = s.id)`,
+};
+
+export async function checkArchive(archive: Archive): Promise<CheckResult> {
+  const problems: string[] = [];
+  const report = (what: string, found: (string | number)[]) =>
+    found.length > 0 && problems.push(`${what}: ${listSome(found)}`);
+  const steps: ((db: Db) => Promise<unknown>)[] = [
+    async (db) => {
+      const { rows } = await db.run(sql`pragma integrity_check(10)`);
+      report(
+        "the database is damaged",
+        rows.map((row) => String(row[0])).filter((line) => line !== "ok"),
+      );
+    },
+    ...Object.entries(INVARIANTS).map(([what, query]) => async (db: Db) => {
+      report(
+        what,
+        (await db.$client.execute(query)).rows.map((row) => String(row[0])),
+      );
+    }),
+    async (db) => {
+      const refused = await findRefused(db, await storedSubagents(db));
+      report(
+        "stored children of deleted sessions",
+        [...refused].map(({ id }) => id),
+      );
+    },
+    (db) => checkContent(db, report),
+  ];
+  for (const step of steps)
+    await archive.read(step).catch((error: unknown) => problems.push(messageOf(error)));
+  return { ok: problems.length === 0, problems: [...new Set(problems)] };
+}
+
+async function checkContent(db: Db, report: (what: string, found: number[]) => void): Promise<void> {
+  const [broken, changed] = [new Set<number>(), new Set<number>()];
+  const expected = new Set<number>();
+  const expect = (rowId: number, body: string) => /[a-z0-9\u0080-\uffff]/i.test(body) && expected.add(rowId);
+  for (const info of await findBlocks(db, sql`true`)) {
+    // zstd verifies each block's checksum.
+    const [stored] = await Array.fromAsync(loadBlocks(db, [info])).catch(() => []);
+    if (stored?.bytes.length !== info.size) broken.add(info.sessionId);
+    if (!stored || info.messageCount === 0) continue;
+    const rows = storedIndexRows(stored);
+    if (checksumOf(rows) !== info.indexChecksum) changed.add(info.sessionId);
+    for (const [rowId, body] of postingsOf(info.sessionId, info.firstSeq, rows)) expect(rowId, body);
+  }
+  const { rows: titles } = await db.run(sql`select id, title from session where title is not null`);
+  for (const row of titles)
+    expect(rowIdOf(Number(row[0]), placeOf(0, Rank.title)), indexable(String(row[1])));
+
+  await db.run(
+    sql`create virtual table if not exists temp.indexed_terms using fts5vocab(main, search_index, instance)`,
+  );
+  const indexed = new Set(await selectValues(db, sql<number>`distinct doc`, sql`temp.indexed_terms`));
+  const sessionsOf = (rowIds: Set<number>) => [
+    ...new Set([...rowIds].map((rowId) => splitRowId(rowId).sessionId)),
+  ];
+  report("sessions with a damaged block", [...broken]);
+  report("sessions whose text is not what was indexed", [...changed]);
+  report("sessions with text missing from the search index", sessionsOf(expected.difference(indexed)));
+  report(
+    "sessions with surplus terms in the search index",
+    sessionsOf(indexed.difference(expected)).filter((id) => !broken.has(id)),
+  );
+}

@@ -1,0 +1,153 @@
+import { type SQL, sql } from "drizzle-orm";
+import { session, shownTitle } from "../../drizzle/schema.ts";
+import { among, selectRows, selectValues } from "../db/bulk.ts";
+import type { Db } from "../db/connection.ts";
+import { fold, placeOf, Rank, rowIdOf, splitRowId } from "../db/search-text.ts";
+import { matchEach } from "../lifecycle/filters.ts";
+import { sessionUserStatePredicateForDatabase } from "../lifecycle/visibility.ts";
+import type { Filters, Hit } from "../shapes.ts";
+import { type Passage, Passages, type Place } from "./search-passages.ts";
+import { holdsAll, parseQuery, type Query } from "./search-terms.ts";
+import { NEWEST_FIRST } from "./sessions.ts";
+import { HIDDEN_MARKS, type Marks, snippetOf } from "./snippet.ts";
+
+export interface SearchOptions extends Filters {
+  query: string;
+  include_subagents?: boolean;
+  include_total?: boolean;
+  /** Zero means all. */
+  limit: number;
+  offset?: number;
+  marks?: Marks;
+}
+
+export interface SearchResult {
+  results: Hit[];
+  total: number | null;
+  total_is_capped: boolean;
+  has_more: boolean;
+}
+
+const MAX_TOTAL = 1000;
+const HITS_PER_TURN = 3;
+
+/** Never shows an archived session, whatever the filters say. */
+export async function search(db: Db, options: SearchOptions): Promise<SearchResult> {
+  const { offset = 0, include_total, marks = HIDDEN_MARKS } = options;
+  const query = parseQuery(options.query);
+  const within = [await sessionUserStatePredicateForDatabase(db)];
+  if (!options.include_subagents) within.push(sql`${session.isSubagent} = 0`);
+  const scope = await matchEach(db, { ...options, include_archived: true }, within);
+  const queues = await candidatesBySession(db, query, scope);
+  const passageAt = passageReader(db);
+
+  const end = options.limit ? offset + options.limit : Number.POSITIVE_INFINITY;
+  const wanted = Math.max(end, include_total && query.needsCheck ? MAX_TOTAL : 0) + 1;
+  const isHit = async (place: Place) =>
+    !query.needsCheck || holdsAll(fold((await passageAt(place))?.text ?? ""), query);
+  const candidateCount = queues.reduce((sum, queue) => sum + queue.length, 0);
+  const places = await inRankOrder(queues, isHit, wanted);
+
+  const total = query.needsCheck ? places.length : candidateCount;
+  return {
+    results: await describeHits(db, places.slice(offset, end), passageAt, (text) =>
+      snippetOf(text, query, marks),
+    ),
+    total: include_total ? Math.min(total, MAX_TOTAL) : null,
+    total_is_capped: include_total === true && total > MAX_TOTAL,
+    has_more: places.length > end,
+  };
+}
+
+/** Newest session first. Within each, the best candidate is last, so that it can be popped. */
+async function candidatesBySession(db: Db, query: Query, scope: SQL): Promise<Place[][]> {
+  const rowIds = query.match
+    ? await selectValues(db, sql<number>`rowid`, sql`search_index where search_index match ${query.match}`)
+    : await (await import("./search-scan.ts")).scanForSymbols(db, query.terms[0]?.words[0] ?? "", scope);
+  const bySession = Map.groupBy(rowIds.map(splitRowId), ({ sessionId }) => sessionId);
+  const where = sql`${among(session.id, bySession.keys())} and ${scope}`;
+  const ids = await selectValues(db, session.id, sql`${session} not indexed where ${where} ${NEWEST_FIRST}`);
+  return ids.map((id) => bySession.get(id)?.sort((a, b) => b.rank - a.rank || b.seq - a.seq) ?? []);
+}
+
+/**
+ * Sessions take turns, a few hits each, so that none floods a page. Within a turn, what people wrote
+ * comes before tool output, and newer sessions before older.
+ */
+async function inRankOrder(
+  all: Place[][],
+  isHit: (place: Place) => Promise<boolean>,
+  wanted: number,
+): Promise<Place[]> {
+  const hits: Place[] = [];
+  for (let queues = all; queues.length > 0; queues = queues.filter((queue) => queue.length > 0)) {
+    const turn = queues.map((queue) => ({ queue, left: HITS_PER_TURN }));
+    for (const rank of Object.values(Rank)) {
+      for (const share of turn) {
+        while (share.left > 0 && share.queue.at(-1)?.rank === rank) {
+          const place = share.queue.pop() as Place;
+          if (!(await isHit(place))) continue;
+          share.left--;
+          if (hits.push(place) >= wanted) return hits;
+        }
+      }
+    }
+  }
+  return hits;
+}
+
+type PassageAt = (place: Place) => Promise<Passage | undefined>;
+
+function passageReader(db: Db): PassageAt {
+  const passages = new Passages(db);
+  return async (place) => {
+    if (place.rank !== Rank.title) return passages.at(place);
+    const {
+      rows: [row],
+    } = await db.$client.execute({
+      sql: "select title, started_at from session where id = ?",
+      args: [place.sessionId],
+    });
+    return {
+      text: String(row?.[0]),
+      role: "other",
+      block_type: "title",
+      timestamp: row?.[1] as string | null,
+      message_seq: 0,
+    };
+  };
+}
+
+async function describeHits(
+  db: Db,
+  places: Place[],
+  passageAt: PassageAt,
+  excerpt: (text: string) => string,
+): Promise<Hit[]> {
+  const rows = await selectRows(
+    db,
+    { id: session.id, title: shownTitle, tool: session.tool, project: session.projectPath },
+    sql`${session} where ${among(
+      session.id,
+      places.map(({ sessionId }) => sessionId),
+    )}`,
+  );
+  const sessions = new Map(rows.map((row) => [row.id, row]));
+  const hits: Hit[] = [];
+  for (const place of places) {
+    const [owner, passage] = [sessions.get(place.sessionId), await passageAt(place)];
+    if (!owner || !passage) continue;
+    const { text, message_seq, timestamp, role, block_type } = passage;
+    hits.push({
+      ...{ session_id: owner.id, session_title: owner.title, tool: owner.tool },
+      ...{
+        block_id: rowIdOf(owner.id, placeOf(place.seq, place.rank)),
+        snippet: excerpt(text),
+        message_seq,
+        timestamp,
+      },
+      ...{ project: owner.project, role, block_type, href: `/sessions/${owner.id}#message-${message_seq}` },
+    });
+  }
+  return hits;
+}
