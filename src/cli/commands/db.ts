@@ -1,0 +1,86 @@
+import { backUp, vacuum } from "../../db/maintenance.ts";
+import { previewMigrations } from "../../db/open.ts";
+import { formatBytes, plural, withCommas } from "../../format.ts";
+import { absolutePath } from "../../paths.ts";
+import { readInfo } from "../../query/info.ts";
+import { inertLine } from "../../text.ts";
+import { type Command, Exit } from "../command.ts";
+import { DRY_RUN_OPTION } from "../confirm.ts";
+
+export const dbInfo: Command = {
+  summary: "Show where the archive is and what it holds",
+  examples: ["decant db info --json"],
+
+  async run(app) {
+    const info = await readInfo(await app.open());
+    if (app.isJson) return app.printJson(info);
+    const lines = Object.entries(info).map(([name, value]) => {
+      if (!app.isTerminal) return `${name}\t${inertLine(String(value))}`;
+      const shown =
+        typeof value === "string"
+          ? inertLine(value)
+          : name.endsWith("_bytes")
+            ? formatBytes(value)
+            : withCommas(value);
+      return app.colors.dim(name.replace("_bytes", "").replace("_", " ").padEnd(16)) + shown;
+    });
+    app.print(lines);
+  },
+};
+
+export const dbCheck: Command = {
+  summary: "Verify the database, the stored blocks, the search index and the tombstones",
+  examples: ["decant db check"],
+
+  async run(app) {
+    const { checkArchive } = await import("../../query/check.ts");
+    const result = await checkArchive(await app.open());
+    if (app.isJson) app.printJson(result);
+    else app.print(result.ok ? "ok" : result.problems.map(inertLine));
+    if (result.ok) return Exit.done;
+    app.warn(
+      "error: the archive is damaged. Restore a backup, or save what can be read with `decant export --all --as jsonl --out DIR`",
+    );
+    return Exit.failed;
+  },
+};
+
+export const dbMigrate: Command = {
+  summary: "Upgrade the archive now, rather than when it is next opened",
+  options: [DRY_RUN_OPTION],
+  examples: ["decant db migrate --dry-run"],
+
+  async run(app) {
+    const isDryRun = app.has("dry-run");
+    const migrations = await previewMigrations(app.archivePath);
+    if (!isDryRun) await app.open();
+    if (app.isJson) app.printJson({ dry_run: isDryRun, migrations });
+    const done = `${isDryRun ? "Would apply" : "Applied"} ${plural(migrations.length, "migration")}: ${migrations.join(", ")}`;
+    app.note(migrations.length > 0 ? done : "The archive is up to date.");
+  },
+};
+
+export const dbVacuum: Command = {
+  summary: "Give the archive's free space back to the disk",
+  examples: ["decant db vacuum"],
+
+  async run(app) {
+    const result = await vacuum(await app.open());
+    if (app.isJson) app.printJson(result);
+    app.note(
+      `Freed ${formatBytes(result.freed_bytes)}; the archive takes ${formatBytes(result.size_bytes)}.`,
+    );
+  },
+};
+
+export const dbBackup: Command = {
+  arguments: "<file>",
+  summary: "Copy the archive to a new file, safely while it is in use",
+  examples: ["decant db backup ~/backups/decant.db"],
+
+  async run(app) {
+    const result = await backUp(await app.open(), absolutePath(app.words[0] ?? ""));
+    if (app.isJson) app.printJson(result);
+    app.note(`Wrote ${result.path} (${formatBytes(result.size_bytes)}). Later deletions do not reach it.`);
+  },
+};

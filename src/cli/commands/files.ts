@@ -1,0 +1,50 @@
+import { folderName } from "../../format.ts";
+import { FILE_OPERATIONS, readFileUsage } from "../../query/files.ts";
+import type { FileUsage } from "../../shapes.ts";
+import type { Command } from "../command.ts";
+import { cut, limitOption, oneMore, printList } from "../list.ts";
+import { SCOPE_OPTIONS, scopeOf } from "../selection.ts";
+
+const DEFAULT_LIMIT = 25;
+const COUNTS = ["reads", "edits", "writes", "deletes", "sessions"] as const;
+
+export const files: Command = {
+  summary: "Show the files that agents read and changed most",
+  options: [
+    ["--group <by>", "path or ext"],
+    ["--op <operation>", FILE_OPERATIONS.join(", ")],
+    limitOption(DEFAULT_LIMIT),
+    ...SCOPE_OPTIONS,
+  ],
+  examples: ["decant files --project .", "decant files --group ext --op edit"],
+
+  async run(app) {
+    const limit = app.integer("limit", DEFAULT_LIMIT);
+    const group = app.choice("group", ["path", "ext"]);
+    const options = { ...scopeOf(app), group, op: app.choice("op", FILE_OPERATIONS), limit: oneMore(limit) };
+    const archive = await app.open("reading");
+    await printList(app, cut(app, await archive.read((db) => readFileUsage(db, options)), limit), {
+      plain: (row) => [row.key, row.sessions],
+      columns: [
+        ...COUNTS.map((name) => ({
+          title: name.toUpperCase(),
+          cell: (row: FileUsage) => row[name],
+          isNumeric: true,
+        })),
+        {
+          title: "PROJECT",
+          cell: (row) => folderName(row.project),
+          shrinks: { end: "end", to: 12 },
+          isOptional: true,
+          color: "cyan",
+        },
+        {
+          title: group === "ext" ? "EXTENSION" : "FILE",
+          cell: (row) => row.key,
+          shrinks: { end: "start", to: 24 },
+        },
+      ],
+      whenEmpty: "No file operations match.",
+    });
+  },
+};

@@ -1,0 +1,109 @@
+import { invalid } from "../../errors.ts";
+import { formatDate, plural } from "../../format.ts";
+import { listRules } from "../../lifecycle/rule-matching.ts";
+import { applyRuleChange, previewRuleChange, type RuleChange, ruleTerms } from "../../lifecycle/rules.ts";
+import type { Filters, RulePreview } from "../../shapes.ts";
+import { inertLine } from "../../text.ts";
+import type { App } from "../app.ts";
+import type { Command } from "../command.ts";
+import { CONFIRM_OPTIONS, confirm } from "../confirm.ts";
+import { printList } from "../list.ts";
+import { countOf, describePlan, planJson, reportDeletion, sessionLines } from "../plan-text.ts";
+import { ALL_OPTION, FILTER_OPTIONS, filtersOf } from "../selection.ts";
+
+/** As they would be typed. */
+export function describeFilters(filters: Filters): string {
+  const flags = Object.entries(filters).flatMap(([name, value]) =>
+    [value].flat().map((one) => `--${name.replace("_", "-")}${one === true ? "" : ` ${one}`}`),
+  );
+  return flags.join(" ") || "--all";
+}
+
+export function describeEffects({ archive, delete: deletion, kept }: RulePreview): string[] {
+  const lines = [archive, deletion].flatMap((plan) => (plan.sessions.length > 0 ? describePlan(plan) : []));
+  if (kept.length > 0)
+    lines.push(`Protect ${plural(kept.length, "session")} from the other rules:`, ...sessionLines(kept));
+  return lines.length > 0 ? lines : ["No stored session is affected now."];
+}
+
+const effectsJson = (effects: RulePreview, state: { dryRun: boolean; erased?: boolean }) => ({
+  dry_run: state.dryRun,
+  archive: planJson(effects.archive, state),
+  delete: planJson(effects.delete, state),
+  kept: effects.kept.map(({ id }) => id),
+});
+
+async function changeRules(app: App, change: RuleChange): Promise<number | undefined> {
+  const archive = await app.open("changing");
+  const preview = await archive.read((db) => previewRuleChange(db, change));
+  if (app.has("dry-run")) {
+    if (app.isJson) app.printJson(effectsJson(preview, { dryRun: true }));
+    else app.print(describeEffects(preview));
+    return void app.note("Dry run: nothing was changed.");
+  }
+  if ("add" in change) {
+    confirm(
+      app,
+      describeEffects(preview),
+      `Add the rule "${change.add.action} ${inertLine(describeFilters(change.add.filters))}", for every sync from now on?`,
+    );
+  } else if (
+    (await archive.read(listRules)).some(({ id, action }) => id === change.remove && action === "keep")
+  ) {
+    confirm(app, describeEffects(preview), `Remove rule ${change.remove}?`);
+  }
+  const confirmed = { archive: preview.archive.selected, delete: preview.delete.selected };
+  const { rule, applied, ...erasure } = await applyRuleChange(archive, change, confirmed);
+  app.note(
+    `${"add" in change ? "Added" : "Removed"} rule ${rule.id}: ${rule.action} ${describeFilters(rule.filters)}`,
+  );
+  if (applied.archive.sessions.length > 0) app.note(`Archived ${countOf(applied.archive)}.`);
+  const exitCode = reportDeletion(app, { plan: applied.delete, ...erasure });
+  if (app.isJson) app.printJson({ rule, ...effectsJson(applied, { dryRun: false, erased: erasure.erased }) });
+  return exitCode;
+}
+
+export const rulesAdd: Command = {
+  arguments: "<action>",
+  summary: "Add a standing rule: archive, delete or keep",
+  options: [...FILTER_OPTIONS, ALL_OPTION, ...CONFIRM_OPTIONS],
+  examples: [
+    "decant rules add delete --project ~/clients/acme",
+    "decant rules add archive --older-than 30d",
+    "decant rules add keep --project ~/research",
+  ],
+  run: async (app) =>
+    changeRules(app, { add: ruleTerms(app.words[0] ?? "", { ...filtersOf(app), all: app.has("all") }) }),
+};
+
+export const rulesRm: Command = {
+  arguments: "<number>",
+  summary: "Remove a rule; what it did stays done",
+  options: CONFIRM_OPTIONS,
+  examples: ["decant rules rm 2"],
+
+  async run(app) {
+    const [typed = ""] = app.words;
+    if (!/^\d{1,15}$/.test(typed))
+      throw invalid(`"${typed}" is not a rule's number; see \`decant rules ls\``);
+    return changeRules(app, { remove: Number(typed) });
+  },
+};
+
+export const rulesLs: Command = {
+  summary: "List the rules",
+  examples: ["decant rules ls"],
+
+  async run(app) {
+    await printList(app, await (await app.open()).read(listRules), {
+      plain: (rule) => [rule.id, `${rule.action} ${describeFilters(rule.filters)}`],
+      columns: [
+        { title: "RULE", cell: (rule) => rule.id, isNumeric: true, color: "yellow" },
+        { title: "ADDED", cell: (rule) => formatDate(rule.created_at), color: "dim" },
+        { title: "ACTION", cell: (rule) => rule.action },
+        { title: "FILTERS", cell: (rule) => describeFilters(rule.filters) },
+      ],
+      whenEmpty: "There are no rules.",
+    });
+  },
+};
