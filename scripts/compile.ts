@@ -3,7 +3,7 @@ import type { BunPlugin } from "bun";
 
 export const ROOT = join(import.meta.dirname, "..");
 
-const WORKERS = ["src/sync/worker.ts"];
+const WORKERS = [...new Bun.Glob("src/*/worker.ts").scanSync(ROOT)];
 
 export interface Target {
   /** The file that `require` should load as libSQL's native part. */
@@ -48,7 +48,7 @@ export async function compile({ nativeModule, outfile, compile: platform }: Targ
     compile: {
       ...platform,
       outfile,
-      assets: [join(ROOT, "migrations")],
+      assets: [join(ROOT, "migrations"), join(ROOT, "dist", "web")],
       // Or the folder that it runs in would change what it does.
       autoloadDotenv: false,
       autoloadBunfig: false,
