@@ -1,6 +1,6 @@
 // The client prepares each statement afresh and builds each cell slowly, so lists cross as one JSON value.
 import { type Column, getTableColumns, type SQL, type SQLWrapper, sql } from "drizzle-orm";
-import type { SQLiteTable } from "drizzle-orm/sqlite-core";
+import type { SQLiteColumn, SQLiteTable } from "drizzle-orm/sqlite-core";
 import type { Db } from "./connection.ts";
 
 export const valuesOf = (values: Iterable<string | number>): SQL =>
@@ -9,10 +9,25 @@ export const valuesOf = (values: Iterable<string | number>): SQL =>
 export const among = (column: SQLWrapper, values: Iterable<string | number>): SQL =>
   sql`${column} in ${valuesOf(values)}`;
 
-/** Rows given as tuples, as a query whose columns are `value ->> 0`, `value ->> 1` and so on. */
+/** Rows given as tuples, as a query with the columns `c0`, `c1` and so on. */
 export function tuples(rows: unknown[][]): SQL {
-  const columns = Array.from({ length: rows[0]?.length ?? 1 }, (_, at) => `value ->> ${at}`);
-  return sql`select ${sql.raw(columns.join(", "))} from json_each(${JSON.stringify(rows)}) where true`;
+  const columns = Array.from({ length: rows[0]?.length ?? 1 }, (_, at) => `tuple ->> '$[${at}]' as c${at}`);
+  // The offset keeps SQLite from merging the two queries, and so from parsing each row once for each column.
+  const parsed = sql`select jsonb(value) as tuple from json_each(${JSON.stringify(rows)}) limit -1 offset 0`;
+  return sql`select ${sql.raw(columns.join(", "))} from (${parsed}) where true`;
+}
+
+/** Sets `columns` in many rows. Each tuple holds a value of `key`, then one for each column. */
+export async function updateRows(
+  db: Db,
+  key: SQLiteColumn,
+  columns: Column[],
+  rows: unknown[][],
+): Promise<void> {
+  if (rows.length === 0) return;
+  const assignments = columns.map(({ name }, at) => `"${name}" = c${at + 1}`).join(", ");
+  await db.run(sql`with changes as materialized (${tuples(rows)})
+    update ${key.table} set ${sql.raw(assignments)} from changes where ${key} = c0`);
 }
 
 /** Inserts rows that all have the fields of the first. `onConflict` is the text after `on conflict`. */

@@ -2,7 +2,7 @@ import { sql } from "drizzle-orm";
 import { request, session } from "../../drizzle/schema.ts";
 import { costOf } from "../sources/prices.ts";
 import { PRICE_VERSION } from "../version.ts";
-import { selectRows, selectValues } from "./bulk.ts";
+import { selectRows, selectValues, updateRows } from "./bulk.ts";
 import type { Db } from "./connection.ts";
 import { writeMeta } from "./meta.ts";
 import { sumUsage } from "./usage.ts";
@@ -20,8 +20,7 @@ export async function reprice(db: Db): Promise<void> {
       row.id,
       costOf({ ...row, model: row.model ?? undefined }, row.at ?? undefined),
     ]);
-    await db.run(sql`update ${request} set cost = value ->> 1
-      from json_each(${JSON.stringify(costs)}) where ${id} = value ->> 0`);
+    await updateRows(db, id, [request.cost], costs);
     after = rows.at(-1)?.id as number | undefined;
   }
   await sumUsage(db, await selectValues(db, session.id, sql`${session}`));

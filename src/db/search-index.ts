@@ -2,7 +2,7 @@ import { crc32 } from "node:zlib";
 import { type SQL, sql } from "drizzle-orm";
 import { block, session } from "../../drizzle/schema.ts";
 import { readBlocks, type StoredBlock } from "./blocks.ts";
-import { among, selectRows } from "./bulk.ts";
+import { among, selectRows, updateRows } from "./bulk.ts";
 import type { Db } from "./connection.ts";
 import { refreshPageKeys } from "./index-page-keys.ts";
 import { messageAt, offsetsOf } from "./messages.ts";
@@ -106,8 +106,7 @@ export async function rebuildIndex(db: Db, where: SQL): Promise<void> {
     },
     (postings) => addPostings(db, postings),
   );
-  await db.run(sql`update ${block} set index_checksum = value ->> 1
-    from json_each(${JSON.stringify(changed)}) where ${block.id} = value ->> 0`);
+  await updateRows(db, block.id, [block.indexChecksum], changed);
 }
 
 async function forEachPostingGroup(

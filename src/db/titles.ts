@@ -1,6 +1,6 @@
 import { sql } from "drizzle-orm";
 import { recordKey, session, titleHint } from "../../drizzle/schema.ts";
-import { among, selectRows, selectValues } from "./bulk.ts";
+import { among, selectRows, selectValues, updateRows } from "./bulk.ts";
 import type { Db } from "./connection.ts";
 import { type Posting, removePostings, titlePostingOf } from "./search-index.ts";
 
@@ -35,8 +35,12 @@ export async function settleTitles(db: Db, sessionIds: Iterable<number>): Promis
     .filter((row) => row.best !== row.title);
   if (changes.length === 0) return [];
 
-  await db.run(sql`update ${session} set title = value ->> 1
-    from json_each(${JSON.stringify(changes.map((row) => [row.id, row.best]))}) where ${id} = value ->> 0`);
+  await updateRows(
+    db,
+    id,
+    [title],
+    changes.map((row) => [row.id, row.best]),
+  );
   await removePostings(
     db,
     changes.flatMap((row) => (row.title === null ? [] : titlePostingOf(row.id, row.title))),

@@ -45,8 +45,10 @@ async function* readPlain(path: string, from: number, size: number): AsyncGenera
       const buffer = Buffer.allocUnsafeSlow(Math.min(size, end - position));
       const length = readSync(descriptor, buffer, 0, buffer.length, position);
       if (length === 0) return;
-      position += length;
-      yield buffer.subarray(0, length);
+      // Reading the last line's start again is cheaper than joining it to the next buffer.
+      const lines = length === BLOCK_BYTES ? buffer.lastIndexOf(NEWLINE) + 1 : 0;
+      position += lines || length;
+      yield buffer.subarray(0, lines || length);
     }
   } finally {
     closeSync(descriptor);

@@ -21,7 +21,7 @@ const MERGE_CALL = `do update set is_error = is_error or excluded.is_error, is_s
 
 /** Gathers what blocks add to the derived tables and the index, so that each takes one statement. */
 export class DerivedRows {
-  readonly #keys: [sessionId: number, keys: string[]][] = [];
+  readonly #keys: Record<number, string[]> = {};
   readonly #requests: (typeof request.$inferInsert)[] = [];
   readonly #calls: (typeof toolCall.$inferInsert)[] = [];
   readonly #fileRefs: (typeof fileRef.$inferInsert)[] = [];
@@ -29,7 +29,7 @@ export class DerivedRows {
   readonly #postings: Posting[] = [];
 
   add(sessionId: number, firstSeq: number, digest: Digest): void {
-    this.#keys.push([sessionId, digest.keys]);
+    this.#keys[sessionId] = digest.keys.concat(this.#keys[sessionId] ?? []);
     for (const { id, ...usage } of digest.requests)
       this.#requests.push({ ...usage, key: id, sessionId, creditedTo: sessionId });
     for (const call of digest.calls) {
@@ -47,7 +47,7 @@ export class DerivedRows {
   /** `touched` are the sessions whose rows were just saved. */
   async save(db: Db, touched: number[]): Promise<void> {
     await db.run(sql`insert into ${recordKey} (session_id, key)
-      select owner.value ->> 0, one.value from json_each(${JSON.stringify(this.#keys)}) owner, json_each(owner.value, '$[1]') one
+      select owner.key, one.value from json_each(${JSON.stringify(this.#keys)}) owner, json_each(owner.value) one
       where true on conflict do nothing`);
     await insertRows(db, toolCall, this.#calls, MERGE_CALL);
     await insertRows(db, fileRef, this.#fileRefs, "do nothing");

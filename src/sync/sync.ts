@@ -1,4 +1,4 @@
-import type { Archive } from "../db/connection.ts";
+import { type Archive, pragma } from "../db/connection.ts";
 import { emptyWal, finishErasure } from "../db/erasure.ts";
 import { lock, tryLock } from "../db/lock.ts";
 import { enforceRules } from "../lifecycle/rule-enforcement.ts";
@@ -42,6 +42,15 @@ export async function sync(archive: Archive, options: SyncOptions): Promise<Sync
   return report;
 }
 
+async function prepareForBulk(archive: Archive): Promise<void> {
+  await archive.outsideTransaction(async (db) => {
+    // Room for a whole commit, or index pages are written out again and again before it ends.
+    await pragma(db, "cache_size = -24000");
+    // Each checkpoint waits for the disk twice.
+    await pragma(db, "wal_autocheckpoint = 8192");
+  });
+}
+
 async function storeChanges(
   archive: Archive,
   tally: Tally,
@@ -60,6 +69,7 @@ async function storeChanges(
       async (db) => [await changedFiles(db, files), await listRules(db)] as const,
     );
     const { ingest } = await import("./ingest.ts");
+    await prepareForBulk(archive);
     await ingest(archive, tally, { files, changed }, { ...options, rules, mayDeleteByRule: !options.before });
     // The client closes its connection only when it is collected, so SQLite's own last checkpoint may never run.
     await emptyWal(archive, 0);
