@@ -12,7 +12,8 @@ export interface Command {
   /** Words that look like unknown flags are arguments. Only for commands that change nothing. */
   takesAnyWord?: boolean;
   /** Returns the exit code, or nothing for success. */
-  run(app: App): Promise<number | undefined> | Promise<void>;
+  // biome-ignore lint/suspicious/noConfusingVoidType: most commands return nothing
+  run(app: App): Promise<number | void>;
 }
 
 export const Exit = { done: 0, failed: 1, usage: 2, unreadable: 3, notErased: 4, interrupted: 130 };
