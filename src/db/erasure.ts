@@ -7,9 +7,11 @@ import { readMeta, writeMeta } from "./meta.ts";
 
 const ERASURE_WAIT_MS = 5000;
 
-/** Notes, in the deleting transaction, that old pages remain, so that a crash cannot skip their removal. */
-export const requireErasure = (db: Db) =>
-  writeMeta(db, "erasure_pending", `${process.pid} ${Date.now()} ${Math.random()}`);
+/** The last step of a deleting transaction. It notes that old pages remain, so that a crash cannot skip their removal. */
+export async function requireErasure(db: Db): Promise<void> {
+  await (await import("./page-gaps.ts")).clearPageGaps(db);
+  await writeMeta(db, "erasure_pending", `${process.pid} ${Date.now()} ${Math.random()}`);
+}
 
 /** Removes what a committed deletion left in the WAL and in backups. False if a reader holds on past `waitMs`. */
 export async function finishErasure(archive: Archive, waitMs = ERASURE_WAIT_MS): Promise<boolean> {

@@ -9,10 +9,11 @@ export async function refreshPageKeys(db: Db): Promise<void> {
   await db.run(sql`insert into search_index (search_index) values ('flush')`);
   const { rows } = await db.run(sql`
     select segid, pgno, block from search_index_idx
-    join search_index_data on id = (segid << 37) + (pgno >> 1)
-    where length(term) > 0 and instr(block, term) = 0`);
+    left join search_index_data on id = (segid << 37) + (pgno >> 1)
+    where length(term) > 0 and ifnull(instr(block, term), 0) = 0`);
   for (const row of rows) {
-    const term = firstTermOf(Buffer.from(row[2] as ArrayBuffer));
+    // A merge in progress drops the pages that it has read, and keeps their keys too.
+    const term = row[2] === null ? undefined : firstTermOf(Buffer.from(row[2] as ArrayBuffer));
     const key = sql`segid = ${row[0]} and pgno = ${row[1]}`;
     await db.run(
       term
