@@ -1,0 +1,92 @@
+// What `watch` and `serve` share: their flags, what they print, and how they end.
+import { invalid } from "../errors.ts";
+import { plural } from "../format.ts";
+import type { Service } from "../server/service.ts";
+import { inertJson } from "../text.ts";
+import type { Report, WatchEvent } from "../watch/events.ts";
+import type { WatchOptions } from "../watch/watcher.ts";
+import type { App } from "./app.ts";
+import type { Option } from "./command.ts";
+import { progressBar } from "./progress.ts";
+import { FOLDER_OPTIONS, reportEvents } from "./syncing.ts";
+
+const DEFAULT_INTERVAL_MS = 45_000;
+const DEFAULT_DEBOUNCE_MS = 300;
+// A longer timer would fire at once.
+const MAX_TIMER_MS = 2 ** 31 - 1;
+
+export const WATCH_OPTIONS: Option[] = [
+  ...FOLDER_OPTIONS,
+  [
+    "--interval-ms <ms>",
+    `Time between sweeps, which also apply age rules; 0 for none (default ${DEFAULT_INTERVAL_MS})`,
+  ],
+  ["--debounce-ms <ms>", `Time from a change to its sync (default ${DEFAULT_DEBOUNCE_MS})`],
+  ["--no-fs-watch", "Find changes by sweeps alone"],
+];
+
+export function watchOptionsOf(app: App): WatchOptions {
+  function milliseconds(flag: string, fallback: number): number {
+    const value = app.integer(flag, fallback);
+    if (value > MAX_TIMER_MS) throw invalid(`--${flag} must be at most ${MAX_TIMER_MS}`);
+    return value;
+  }
+  return {
+    intervalMs: milliseconds("interval-ms", DEFAULT_INTERVAL_MS),
+    debounceMs: milliseconds("debounce-ms", DEFAULT_DEBOUNCE_MS),
+    watchesFiles: !app.has("no-fs-watch"),
+  };
+}
+
+interface Running {
+  watching: WatchOptions | undefined;
+  /** Prints an event, or throws to end the command. */
+  onEvent(event: WatchEvent): void;
+}
+
+/** Runs the service until a signal comes, or until `onEvent` throws. */
+export async function runUntilStopped(service: Service, { watching, onEvent }: Running): Promise<void> {
+  const end = Promise.withResolvers<unknown>();
+  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.once(signal, end.resolve);
+  service.subscribe((event) => {
+    try {
+      onEvent(event);
+    } catch (error) {
+      end.reject(error);
+    }
+  });
+  try {
+    await Promise.all([service.start(watching), end.promise]);
+  } finally {
+    await service.stop();
+  }
+}
+
+/** With --json, a line for each event. Otherwise only what changed, and a lasting problem only once. */
+export function eventPrinter(app: App): (event: WatchEvent & { url?: string }) => void {
+  const bar = progressBar(app, "Syncing");
+  let lastError: string | undefined;
+  let unreadable = new Set<string>();
+
+  function describe({ problems, ...report }: Report): void {
+    const fresh = problems.filter(({ code, path }) => code !== "unreadable_file" || !unreadable.has(path));
+    unreadable = new Set(problems.flatMap(({ code, path }) => (code === "unreadable_file" ? path : [])));
+    if (report.ingested > 0) app.note(`Stored or updated ${plural(report.ingested, "transcript")}.`);
+    const counts =
+      fresh.length > 0 ? { failed: report.failed - (problems.length - fresh.length) } : { failed: 0 };
+    reportEvents(app, { ...report, ...counts, problems: fresh });
+  }
+
+  return (event) => {
+    if (event.type === "archive_updated") return;
+    if (app.isJson) return app.print(inertJson(JSON.stringify(event)));
+    if (event.type === "sync_progress")
+      return bar.update(event.progress.bytes_done, event.progress.bytes_total);
+    bar.clear();
+    if (event.type === "ready" && event.dirs.length > 0)
+      app.note(["Watching:", ...event.dirs.map((dir) => `  ${dir}`)]);
+    if (event.type === "sync") describe(event.report);
+    if (event.type === "error" && event.error !== lastError) app.warn(`error: ${event.error}`);
+    lastError = event.type === "error" ? event.error : undefined;
+  };
+}

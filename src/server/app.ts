@@ -1,0 +1,59 @@
+import { VERSION } from "../version.ts";
+import { ApiError, asApiError, errorResponse } from "./errors.ts";
+import { bearerToken, jsonBody, loopbackHost, ownOriginWrites, privateHeaders } from "./guards.ts";
+import { servePage } from "./pages.ts";
+import { Readers } from "./readers.ts";
+import { newRouter } from "./route.ts";
+import { eventRoutes } from "./routes/events.ts";
+import { ruleRoutes } from "./routes/rules.ts";
+import { searchRoutes } from "./routes/search.ts";
+import { sessionRoutes } from "./routes/sessions.ts";
+import { stateRoutes } from "./routes/state.ts";
+import { statsRoutes } from "./routes/stats.ts";
+import { storageRoutes } from "./routes/storage.ts";
+import { syncRoutes } from "./routes/sync.ts";
+import { tombstoneRoutes } from "./routes/tombstones.ts";
+import type { Service } from "./service.ts";
+
+export type Handler = (request: Request) => Response | Promise<Response>;
+
+export interface HandlerOptions {
+  /** Null leaves the API open to everyone on this machine. */
+  token: string | null;
+  /** Told of failures that are not the client's fault. */
+  onFailure(error: Error): void;
+}
+
+const GROUPS = [
+  ...[sessionRoutes, stateRoutes, searchRoutes, statsRoutes, storageRoutes],
+  ...[ruleRoutes, tombstoneRoutes, syncRoutes, eventRoutes],
+];
+
+export function createHandler(service: Service, { token, onFailure }: HandlerOptions): Handler {
+  const app = newRouter();
+  app.use(privateHeaders, loopbackHost, ownOriginWrites);
+  if (token !== null) app.use("/api/*", bearerToken(token));
+  app.post("/api/*", jsonBody);
+
+  const backend = { service, readers: new Readers(service.archive) };
+  for (const routes of GROUPS) app.route("/api", routes(backend));
+  app.openAPIRegistry.registerComponent("securitySchemes", "token", { type: "http", scheme: "bearer" });
+  app.doc31("/api/openapi.json", {
+    openapi: "3.1.0",
+    info: { title: "Decant", version: VERSION },
+    security: [{ token: [] }],
+  });
+
+  app.all("/api/*", (c) => c.notFound());
+  app.get("*", servePage);
+  app.notFound((c) =>
+    errorResponse(c, new ApiError("not_found", `there is no route ${c.req.method} ${c.req.path}`)),
+  );
+  app.onError((error, c) => {
+    const failure = asApiError(error);
+    const response = errorResponse(c, failure);
+    if (response.status >= 500 && !c.req.raw.signal.aborted) onFailure(failure);
+    return response;
+  });
+  return (request) => app.fetch(request);
+}
