@@ -1,4 +1,4 @@
-import { calcPrice, type PriceOptions, type Usage } from "@pydantic/genai-prices";
+import { calcPrice, type PriceOptions } from "@pydantic/genai-prices";
 import type { Request } from "./types.ts";
 
 export type Priceable = Omit<Request, "id" | "reasoning">;
@@ -16,15 +16,18 @@ export function costOf(request: Priceable, at: number | undefined): number | nul
     cache_write_1h_tokens: cacheWrite1h,
   };
   const options = at === undefined ? {} : { timestamp: new Date(at) };
-  const price = isFast ? fastPrice(usage, model, options) : calcPrice(usage, model, options);
-  return price?.total_price ?? null;
+  const isClaude = model.startsWith("claude-");
+  const tier = isFast && !isClaude ? { priceContext: { service_tier: "priority" } } : {};
+  const price = calcPrice(usage, model, { ...options, ...tier })?.total_price;
+  const factor = isFast && isClaude ? fastFactor(model, options) : 1;
+  return price === undefined || factor === undefined ? null : price * factor;
 }
 
-function fastPrice(usage: Usage, model: string, options: PriceOptions) {
-  if (!model.startsWith("claude-")) {
-    return calcPrice(usage, model, { ...options, priceContext: { service_tier: "priority" } });
-  }
-  // The library lists Claude's fast mode only as models of their own, under OpenRouter's names.
+/** The library lists Claude's fast mode only under OpenRouter's names, which lack the 1-hour cache rate. */
+function fastFactor(model: string, options: PriceOptions): number | undefined {
   const name = model.replace(/-\d{8}$/, "").replace(/(\d)-(\d)/, "$1.$2");
-  return calcPrice(usage, `anthropic/${name}-fast`, { ...options, providerId: "openrouter" });
+  const usage = { input_tokens: 1000 };
+  const fast = calcPrice(usage, `anthropic/${name}-fast`, { ...options, providerId: "openrouter" });
+  const standard = calcPrice(usage, model, options);
+  return fast && standard ? fast.total_price / standard.total_price : undefined;
 }

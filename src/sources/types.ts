@@ -21,6 +21,8 @@ export interface FileRole {
   kind: "transcript" | "side" | "titles";
   /** A file whose change also changes what this one means. */
   companion?: string;
+  /** Another form of this file, which is read in its place when both exist. */
+  yieldsTo?: string;
 }
 
 /** Turns one agent's records into the form that the rest of Decant knows. */
@@ -138,6 +140,8 @@ export interface Entry {
   request?: Request | undefined;
   cwd?: string | undefined;
   gitBranch?: string | undefined;
+  /** The model that is chosen, whether or not it replies. */
+  model?: string | undefined;
   effort?: string | undefined;
   contextWindow?: number | undefined;
   customTitle?: string | undefined;

@@ -82,6 +82,7 @@ export function discover(roots: Root[]): { files: SourceFile[]; problems: SyncPr
     visit(path, undefined, undefined, tool ? layouts.filter((layout) => layout.tool === tool) : layouts);
   }
   for (const file of files.values()) {
+    if (file.yieldsTo && files.has(file.yieldsTo)) files.delete(file.path);
     const companion = file.companion && files.get(file.companion);
     if (!companion) continue;
     file.stamp += ` ${companion.stamp}`;

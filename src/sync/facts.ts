@@ -1,4 +1,5 @@
 import type { session } from "../../drizzle/schema.ts";
+import { asTyped } from "../sources/typed-text.ts";
 import type { Entry, Utterance } from "../sources/types.ts";
 
 type SessionRow = typeof session.$inferSelect;
@@ -23,8 +24,6 @@ export interface Facts {
 }
 
 const PROMPT_TITLE_LENGTH = 120;
-const COMMAND_TAGS =
-  /<command-message>.*?<\/command-message>|<\/?(?:command-name|command-args|bash-input)>/gs;
 const BARE_COMMAND = /^\/\S+$/;
 
 export const noFacts = (): Facts => ({
@@ -43,6 +42,7 @@ export function noteEntry(facts: Facts, entry: Entry): void {
   }
   facts.cwd ??= entry.cwd;
   facts.gitBranch ??= entry.gitBranch;
+  facts.model ??= entry.model;
   facts.customTitle = entry.customTitle ?? facts.customTitle;
   facts.aiTitle = entry.aiTitle ?? facts.aiTitle;
   facts.contextWindow = entry.contextWindow ?? facts.contextWindow;
@@ -54,7 +54,7 @@ export function noteEntry(facts: Facts, entry: Entry): void {
 export function noteMessage(facts: Facts, message: Utterance): void {
   facts.model ??= message.model;
   if (message.compaction) facts.compactions++;
-  if (message.role === "assistant") facts.replies++;
+  if (message.role === "assistant" && message.parts.some(({ type }) => type !== "thinking")) facts.replies++;
   for (const part of message.parts) if (part.type === "tool_use") facts.toolCalls++;
   if (message.role === "user" && isOpen(facts.firstPrompt))
     facts.firstPrompt = betterPrompt(facts.firstPrompt, promptOf(message));
@@ -73,10 +73,8 @@ function betterPrompt<T extends string | null | undefined>(
 
 function promptOf({ parts }: Utterance): string | undefined {
   const typed = parts.find((part) => part.type === "text" && !part.isInjected && part.text?.trim())?.text;
-  const line = typed
-    ?.trimStart()
+  const line = asTyped(typed?.trimStart() ?? "")
     .slice(0, 2000)
-    .replace(COMMAND_TAGS, " ")
     .replace(/[\s\0]+/g, " ")
     .trim();
   if (!line) return undefined;

@@ -2,6 +2,7 @@ import { isObject, type Json, label, list, object, text } from "../json.ts";
 import type { Part } from "../types.ts";
 
 const INJECTED = /^\s*<(?:system-reminder>|task-notification>|local-command-|bash-std(?:out|err)>|ide_)/;
+const IMAGE_TYPE = /^image\/[\w.+-]+$/;
 
 /** The parts of a message's `content`, which is a string or a list of blocks. */
 export function readContent(content: unknown, isInjected: boolean): Part[] {
@@ -61,5 +62,6 @@ function readResult(block: Json): Part[] {
 
 function imagePart(block: Json): Part {
   const { data, media_type } = object(block.source);
-  return { type: "image", imageUrl: text(data) && `data:${text(media_type) ?? "image/png"};base64,${data}` };
+  const kind = text(media_type)?.match(IMAGE_TYPE)?.[0] ?? "image/png";
+  return { type: "image", imageUrl: text(data) && `data:${kind};base64,${data}` };
 }

@@ -11,10 +11,11 @@ export const claudeLayout: Layout = {
   variable: "DECANT_CLAUDE_DIR",
 
   defaultFolders(env, home) {
-    const roots = env.CLAUDE_CONFIG_DIR
-      ? [env.CLAUDE_CONFIG_DIR]
-      : [join(home, ".claude"), join(env.XDG_CONFIG_HOME || join(home, ".config"), "claude")];
-    return roots.map((root) => join(root, "projects"));
+    const roots = [
+      env.CLAUDE_CONFIG_DIR || join(home, ".claude"),
+      join(env.XDG_CONFIG_HOME || join(home, ".config"), "claude"),
+    ];
+    return [...new Set(roots)].map((root) => join(root, "projects"));
   },
 
   entriesOf: (folder) => [folder],

@@ -44,8 +44,8 @@ export function readItem(item: Json, model: string | undefined): Entry {
 const joinText = (parts: unknown[]) => parts.flatMap((part) => text(object(part).text) ?? []).join("\n");
 
 function toolNameOf({ name, namespace }: Json): string | undefined {
-  const prefix = label(namespace);
-  return prefix?.startsWith("mcp__") ? `${prefix.replace(/__$/, "")}__${label(name)}` : label(name);
+  const [prefix, own] = [label(namespace), label(name)];
+  return own && prefix?.startsWith("mcp__") ? `${prefix.replace(/__$/, "")}__${own}` : own;
 }
 
 function readMessage(item: Json, model: string | undefined): Utterance {

@@ -14,7 +14,9 @@ export const codexLayout: Layout = {
 
   classify(path) {
     if (path.endsWith(sep + TITLES_FILE)) return { kind: "titles" };
-    return path.endsWith(".jsonl") || path.endsWith(".jsonl.zst") ? { kind: "transcript" } : undefined;
+    // While both forms exist, the compressed one may be half written or stale.
+    if (path.endsWith(".jsonl.zst")) return { kind: "transcript", yieldsTo: path.slice(0, -".zst".length) };
+    return path.endsWith(".jsonl") ? { kind: "transcript" } : undefined;
   },
 
   claims(path, readStart) {

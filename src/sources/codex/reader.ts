@@ -3,11 +3,13 @@ import type { Entry, Reader, ReaderState, Request } from "../types.ts";
 import { headerOf, identify, place } from "./identity.ts";
 import { readItem } from "./items.ts";
 
-const LEGACY_CWD = /<cwd>(.+?)<\/cwd>/;
+const LEGACY_CWD = /<cwd>([^<\n]+)<\/cwd>/;
 
 /** What earlier lines say about later ones. */
 interface State extends ReaderState {
   threadId?: string | undefined;
+  /** The oldest thread whose history this file copies. */
+  originId?: string | undefined;
   turnId?: string | undefined;
   model?: string | undefined;
   isFast?: boolean;
@@ -44,7 +46,10 @@ function readPayload(record: Json, state: State): Entry {
   const header = headerOf(record);
   if (header) {
     // A later header is a copy of the parent's.
-    if (state.threadId) return {};
+    if (state.threadId) {
+      state.originId = label(header.id);
+      return {};
+    }
     state.threadId = label(header.id);
     return { isHeader: true, cwd: label(header.cwd), gitBranch: label(object(header.git).branch) };
   }
@@ -77,7 +82,8 @@ function readTurnContext(context: Json, state: State): Entry {
   state.turnId = label(context.turn_id) ?? state.turnId;
   state.model = label(context.model) ?? state.model;
   const { reasoning_effort } = object(object(context.collaboration_mode).settings);
-  return { cwd: label(context.cwd), effort: label(context.effort) ?? label(reasoning_effort) };
+  const effort = label(context.effort) ?? label(reasoning_effort);
+  return { cwd: label(context.cwd), model: state.model, effort };
 }
 
 function readEvent(event: Json, state: State): Entry {
@@ -116,7 +122,7 @@ function readUsage(info: Json, state: State): Request | undefined {
   const [cacheRead, cacheWrite] = [count(last.cached_input_tokens), count(last.cache_write_input_tokens)];
   return {
     // A fork repeats both the turn and the total, so the request is counted once.
-    id: `${state.turnId ?? state.threadId} ${total}`,
+    id: `${state.turnId ?? state.originId ?? state.threadId} ${total}`,
     model: state.model,
     input: Math.max(0, count(last.input_tokens) - cacheRead - cacheWrite),
     output: count(last.output_tokens),
