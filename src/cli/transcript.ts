@@ -1,11 +1,12 @@
 // A session as a terminal shows it.
 import { formatCost, formatTime, plural } from "../format.ts";
-import { isEmpty, readableInput, roleName, startsTurn } from "../query/markdown.ts";
+import { inTurns, readableInput, readableText } from "../query/reading.ts";
 import type { Block, Detail, Message, Stub } from "../shapes.ts";
 import { inert, inertLine } from "../text.ts";
 import type { Colors } from "./app.ts";
 import { stdout } from "./output.ts";
 import { clip } from "./table.ts";
+import { wrap } from "./wrap.ts";
 
 const FOLDED_LINES = 4;
 
@@ -21,15 +22,11 @@ export async function* renderTranscript(
 ): AsyncGenerator<string> {
   const { colors } = style;
   yield `${renderHeading(outline, colors).join("\n")}\n`;
-  let speaker: string | undefined;
-  for await (const message of messages) {
-    const blocks = message.blocks.filter((block) => !isEmpty(block));
-    if (blocks.length === 0 && !message.is_compact_boundary) continue;
-    if (startsTurn(message, speaker)) {
-      speaker = message.role;
+  for await (const { message, blocks, heading } of inTurns(messages)) {
+    if (heading) {
       const color =
         message.role === "user" ? colors.green : message.role === "assistant" ? colors.cyan : colors.yellow;
-      yield `\n${colors.bold(color(roleName(message)))}  ${colors.dim(`${formatTime(message.timestamp)}  #${message.seq}`)}\n`;
+      yield `\n${colors.bold(color(heading))}  ${colors.dim(`${formatTime(message.timestamp)}  #${message.seq}`)}\n`;
     }
     for (const block of blocks) yield `${renderBlock(block, message.seq, style)}\n`;
   }
@@ -50,8 +47,8 @@ function renderHeading({ summary, subagents, resume_command }: Detail, colors: C
     ],
   ];
   return [
-    colors.bold(inertLine(summary.title ?? summary.source_session_id)),
-    colors.dim(inertLine(facts.filter(Boolean).join(" · "))),
+    colors.bold(wrap(inertLine(summary.title ?? summary.source_session_id), stdout.width)),
+    colors.dim(wrap(inertLine(facts.filter(Boolean).join(" · ")), stdout.width)),
     ...(summary.is_partial
       ? [colors.yellow("Partial: records copied from a deleted session were left out.")]
       : []),
@@ -81,15 +78,19 @@ function renderBlock(block: Block, seq: number, style: Style): string {
         folded(block.tool_result || "(no output)", "  │ ", style),
       );
     case "thinking":
-      return colors.dim(colors.italic(folded(block.text ?? "", "  ", style)));
+      return colors.dim(colors.italic(folded(block.text?.trim() ?? "", "  ", style)));
     case "image":
       return colors.dim("(image)");
     default:
       return block.is_injected
-        ? colors.dim(folded(block.text ?? "", "  ", style))
-        : inert(block.text ?? "").trim();
+        ? colors.dim(aside(block.text?.trim() ?? "", style))
+        : wrap(inert(readableText(block)).trim(), stdout.width);
   }
 }
+
+/** What the agent added gets one line, or it would bury what was said. */
+const aside = (text: string, style: Style) =>
+  style.isFull ? folded(text, "  ", style) : clip(`  · ${inertLine(text.slice(0, 1000))}`, stdout.width);
 
 function folded(text: string, indent: string, { isFull }: Style): string {
   const lines = text.trimEnd().split("\n");

@@ -18,8 +18,8 @@ const RANKS = 8;
 const MAX_SEQ = 2 ** 24;
 
 const NON_ASCII = /[^\0-\x7f]+/g;
-// Only marks that are accents: those of Japanese and Indic scripts make another word.
-const ACCENTS = /[\u0300-\u036f\u0591-\u05c7\u064b-\u065f]|\p{Variation_Selector}/gu;
+// Only marks that are accents: those of Japanese and Indic scripts make another word, and U+0338 makes = into ≠.
+const ACCENTS = /[\u0300-\u0337\u0339-\u036f\u0591-\u05c7\u064b-\u065f]|\p{Variation_Selector}/gu;
 const NOT_IN_WORD = /[^\p{L}\p{N}\p{M}]/gu;
 // These scripts leave no space between words, so each character is a term.
 export const UNSPACED =
@@ -28,16 +28,37 @@ const EVERY_UNSPACED = new RegExp(UNSPACED, "gu");
 const PLAIN_LETTERS: Record<string, string> = { ß: "ss", ς: "σ", ø: "o", ł: "l", đ: "d", ı: "i", "’": "'" };
 const SPECIAL_LETTERS = new RegExp(`[${Object.keys(PLAIN_LETTERS).join("")}]`, "g");
 
-function foldRun(run: string): string {
-  const bare = run.normalize("NFKD").toLowerCase().replace(ACCENTS, "").normalize("NFC");
-  return bare.replace(SPECIAL_LETTERS, (letter) => PLAIN_LETTERS[letter] ?? letter);
+// Normalizing sorts each letter's marks, in a time that grows with the square of their number.
+const PILE_OF_MARKS = /([\p{M}\uff9e\uff9f]{30})[\p{M}\uff9e\uff9f]+/gu;
+// biome-ignore lint/suspicious/noControlCharactersInRegex: a colour code starts with one
+const COLOR_CODE = /\x1b\[[\d;]*[mK]/g;
+
+/** Arrows, dashes and box lines recur by the million. */
+function remembering(change: (run: string) => string): (run: string) => string {
+  const remembered = new Map<string, string>();
+  return (run) => {
+    if (run.length > 3) return change(run);
+    let changed = remembered.get(run);
+    if (changed === undefined) {
+      changed = change(run);
+      if (remembered.size < 10_000) remembered.set(run, changed);
+    }
+    return changed;
+  };
 }
 
-/** Where each stretch that folding lengthens or shortens ends, in the folded text and in the original. */
-export function foldShifts(text: string): [folded: number, original: number][] {
+const foldRun = remembering((run) => {
+  const parted = run.replace(PILE_OF_MARKS, "$1").normalize("NFKD");
+  const bare = parted.toLowerCase().replace(ACCENTS, "").normalize("NFC");
+  return bare.replace(SPECIAL_LETTERS, (letter) => PLAIN_LETTERS[letter] ?? letter);
+});
+
+/** Where each stretch that folding lengthens or shortens ends, in the folded text (up to a place) and in the original. */
+export function foldShifts(text: string, upTo: number): [folded: number, original: number][] {
   const shifts: [number, number][] = [];
   let drift = 0;
   for (const { 0: run, index } of text.matchAll(NON_ASCII)) {
+    if (index + drift > upTo) break;
     if (foldRun(run).length === run.length) continue;
     for (const { 0: letter, index: within } of run.matchAll(/\P{M}?\p{M}+|./gsu)) {
       drift += foldRun(letter).length - letter.length;
@@ -50,17 +71,7 @@ export function foldShifts(text: string): [folded: number, original: number][] {
 /** Text without case or accents. */
 export const fold = (text: string): string => text.replace(NON_ASCII, foldRun).toLowerCase();
 
-const remembered = new Map<string, string>();
-
-function indexRun(run: string): string {
-  let terms = remembered.get(run);
-  if (terms === undefined) {
-    terms = foldRun(run).replace(NOT_IN_WORD, " ").replace(EVERY_UNSPACED, " $& ");
-    // Arrows, dashes and box lines recur by the million.
-    if (run.length <= 2 && remembered.size < 10_000) remembered.set(run, terms);
-  }
-  return terms;
-}
+const indexRun = remembering((run) => foldRun(run).replace(NOT_IN_WORD, " ").replace(EVERY_UNSPACED, " $& "));
 
 /** Text that SQLite's ASCII tokenizer splits into folded words. */
 export const indexable = (text: string): string => text.replace(NON_ASCII, indexRun);
@@ -70,13 +81,17 @@ export function rankOf(message: Utterance, part: Part): number {
   if (part.type === "thinking") return Rank.reasoning;
   if (part.type !== "text") return Rank.output;
   if (part.isInjected || message.role === "system") return Rank.injected;
-  return message.role === "user" ? Rank.prompt : Rank.reply;
+  // A subagent's prompt was written by a model.
+  return message.role === "user" && !message.isSidechain ? Rank.prompt : Rank.reply;
 }
 
+/** The end of a colour code would stick to the word after it. */
+const uncolored = (text: string) => (text.includes("\x1b") ? text.replace(COLOR_CODE, "") : text);
+
 export function textOf(part: Part): string {
-  return part.type === "tool_use"
-    ? [part.toolName ?? "", ...leaves(part.input)].join("\n")
-    : (part.text ?? "");
+  return uncolored(
+    part.type === "tool_use" ? [part.toolName ?? "", ...leaves(part.input)].join("\n") : (part.text ?? ""),
+  );
 }
 
 /** A row of the index. `place` is its `seq * RANKS + rank`, counted from the start of a block or a session. */
@@ -111,7 +126,7 @@ export function indexRowsOf(message: Utterance, seq: number): IndexRow[] {
 export function spillTextOf(bytes: Buffer): string {
   const text = bytes.toString();
   const value = /^\s*[[{]/.test(text) ? parseJson(text) : undefined;
-  return value === undefined ? text : leaves(value).join("\n");
+  return uncolored(value === undefined ? text : leaves(value).join("\n"));
 }
 
 export const spillRowOf = (bytes: Buffer): IndexRow => ({

@@ -12,8 +12,9 @@ import { subtreeOf } from "../lifecycle/tree.ts";
 import type { Detail, Message, Selection } from "../shapes.ts";
 import { inert, inertJson } from "../text.ts";
 import { type Stream, writePrivately } from "../write.ts";
-import { deletedMeanwhile, type Page, readOutline, streamMessages } from "./detail.ts";
+import { deletedMeanwhile, readOutline, streamMessages } from "./detail.ts";
 import { renderMarkdown } from "./markdown.ts";
+import type { Page } from "./messages.ts";
 
 export const EXPORT_FORMATS = ["md", "json", "jsonl"] as const;
 export type ExportFormat = (typeof EXPORT_FORMATS)[number];

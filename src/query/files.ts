@@ -23,7 +23,9 @@ const relativePath = sql<string>`iif(substr(${path}, 1, length(${projectPath}) +
 
 // SQLite cannot search from the right, but trimming every other character stops at the last dot.
 const afterLastDot = sql`substr(${path}, length(rtrim(${path}, replace(${path}, '.', ''))) + 1)`;
-const extension = sql<string>`iif(instr(${path}, '.') = 0 or ${afterLastDot} = '' or ${afterLastDot} glob '*[/\\]*', '(none)', lower(${afterLastDot}))`;
+const isDotFile = sql`substr(${path}, -length(${afterLastDot}) - 2, 1) in ('', '/', '\\')`;
+const extension = sql<string>`iif(instr(${path}, '.') = 0 or ${afterLastDot} = '' or ${afterLastDot} glob '*[/\\]*' or ${isDotFile},
+  '(none)', lower(${afterLastDot}))`;
 
 // A call that a fork repeats counts once.
 const countOf = (operation: FileOperation) =>

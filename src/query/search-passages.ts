@@ -24,7 +24,8 @@ type Cached = Pick<StoredBlock, "bytes" | "tool" | "readerState" | "firstSeq" | 
   offsets: number[];
 };
 
-const CACHED_BYTES = 64 << 20;
+const CACHED_BYTES = 16 << 20;
+const MESSAGE_RANKS = Object.values(Rank).filter((rank) => rank !== Rank.title && rank !== Rank.spill);
 
 // Once for each hit, so it is not built by Drizzle each time.
 const FIND_BLOCK = `select b.data, b.size, b.first_seq, b.message_offsets, b.reader_state, b.version_id, s.tool
@@ -41,6 +42,7 @@ export class Passages {
   }
 
   async at({ sessionId, seq, rank }: Place): Promise<Passage | undefined> {
+    if (rank === Rank.title) return this.#title(sessionId);
     const stored = await this.#blockAt(sessionId, seq, rank === Rank.spill ? "spill" : "transcript");
     if (!stored) return undefined;
     if (rank === Rank.spill) return this.#spill(stored);
@@ -53,6 +55,32 @@ export class Passages {
       block_type: parts[0].type,
       timestamp: at === undefined ? null : new Date(at).toISOString(),
       message_seq: seq,
+    };
+  }
+
+  /** Every place that is stored in one block with this one, itself included. */
+  async around(place: Place): Promise<Place[]> {
+    const { sessionId, seq, rank } = place;
+    const stored = MESSAGE_RANKS.includes(rank) && (await this.#blockAt(sessionId, seq, "transcript"));
+    if (!stored) return [place];
+    return stored.offsets.flatMap((_, at) =>
+      MESSAGE_RANKS.map((rank) => ({ sessionId, seq: stored.firstSeq + at, rank })),
+    );
+  }
+
+  async #title(sessionId: number): Promise<Passage> {
+    const {
+      rows: [row],
+    } = await this.#db.$client.execute({
+      sql: "select title, started_at from session where id = ?",
+      args: [sessionId],
+    });
+    return {
+      text: String(row?.[0]),
+      role: "other",
+      block_type: "title",
+      timestamp: row?.[1] as string | null,
+      message_seq: 0,
     };
   }
 

@@ -2,9 +2,10 @@
 import { fold, indexable, UNSPACED } from "../db/search-text.ts";
 import { invalid } from "../errors.ts";
 
-const MAX_QUERY_LENGTH = 4096;
+export const MAX_QUERY_LENGTH = 4096;
 const MAX_TOKENS = 64;
-const PHRASE_OR_WORD = /["“”„]([^"“”]*[^\s"“”][^"“”]*)["“”]|\S+/g;
+const MAX_PHRASE_GAP = 200;
+const PHRASE_OR_WORD = /["“”„]\s*([^\s"“”„][^"“”„]*)["“”]|\S+/g;
 const TOKEN = /[a-z0-9\u0080-\uffff]+/g;
 
 /** A word, or the words of a phrase, folded. */
@@ -19,9 +20,13 @@ export interface Query {
   match: string;
   /** The index knows neither positions nor punctuation, so anything but plain words is checked against the text. */
   needsCheck: boolean;
+  /** The first word as typed and as folded, for a scan when the index has nothing to be asked. */
+  spellings: string[];
 }
 
 export type Span = [start: number, end: number];
+
+const wordsOf = (text: string): string[] => text.match(/\S+/g) ?? [];
 
 const tokensOf = (word: string): string[] => indexable(word).toLowerCase().match(TOKEN) ?? [];
 
@@ -29,14 +34,16 @@ export function parseQuery(typed: string): Query {
   if (typed.length > MAX_QUERY_LENGTH)
     throw invalid(`the query is longer than ${MAX_QUERY_LENGTH} characters`);
   const found = [...typed.toWellFormed().matchAll(PHRASE_OR_WORD)];
-  const terms = found.flatMap(([whole, phrase], at): Term[] => {
+  const terms = found.flatMap(([whole, phrase], at) => {
     // A lone quote is looked for; one that opens a phrase still being typed is not.
-    const words = fold(phrase ?? (whole.replace(/^"+(?=[^"])/, "") || whole))
-      .split(/\s+/)
-      .filter(Boolean);
-    return words.length > 0 ? [{ words, isPrefix: phrase === undefined && at === found.length - 1 }] : [];
+    const text = phrase ?? whole.replace(/^"+(?=[^"])/, "");
+    const words = wordsOf(fold(text));
+    return words.length > 0
+      ? [{ text, words, isPrefix: phrase === undefined && at === found.length - 1 }]
+      : [];
   });
-  if (terms.length === 0) throw invalid("the query is empty");
+  const [first] = terms;
+  if (!first) throw invalid("the query is empty");
 
   const quoted = terms.flatMap(({ words, isPrefix }) =>
     words.flatMap((word) => {
@@ -51,6 +58,7 @@ export function parseQuery(typed: string): Query {
     terms,
     match: tokens.slice(0, MAX_TOKENS).join(" "),
     needsCheck: tokens.length > MAX_TOKENS || !terms.every(isPlain),
+    spellings: [...new Set([wordsOf(first.text), first.words].flatMap((words) => words.slice(0, 1)))],
   };
 }
 
@@ -84,7 +92,7 @@ export function findTerm(
 /** Spaces and punctuation may lie between the words of a phrase. */
 function endOfNextWord(text: string, from: number, word: string): number | undefined {
   if (splitsWord(text, from)) return undefined;
-  for (let at = from; at < text.length; at++) {
+  for (let at = from; at < Math.min(text.length, from + MAX_PHRASE_GAP); at++) {
     if (text.startsWith(word, at)) return at + word.length;
     if (isWordPart(text, at) || (text.charCodeAt(at) > 0x7f && /\p{L}/u.test(text.charAt(at)))) break;
   }

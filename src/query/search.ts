@@ -6,7 +6,7 @@ import { fold, placeOf, Rank, rowIdOf, splitRowId } from "../db/search-text.ts";
 import { matchEach } from "../lifecycle/filters.ts";
 import { sessionUserStatePredicateForDatabase } from "../lifecycle/visibility.ts";
 import type { Filters, Hit } from "../shapes.ts";
-import { type Passage, Passages, type Place } from "./search-passages.ts";
+import { Passages, type Place } from "./search-passages.ts";
 import { holdsAll, parseQuery, type Query } from "./search-terms.ts";
 import { NEWEST_FIRST } from "./sessions.ts";
 import { HIDDEN_MARKS, type Marks, snippetOf } from "./snippet.ts";
@@ -30,6 +30,7 @@ export interface SearchResult {
 
 const MAX_TOTAL = 1000;
 const HITS_PER_TURN = 3;
+const CHECKS_ONE_BY_ONE = 200;
 
 /** Never shows an archived session, whatever the filters say. */
 export async function search(db: Db, options: SearchOptions): Promise<SearchResult> {
@@ -38,19 +39,18 @@ export async function search(db: Db, options: SearchOptions): Promise<SearchResu
   const within = [await sessionUserStatePredicateForDatabase(db)];
   if (!options.include_subagents) within.push(sql`${session.isSubagent} = 0`);
   const scope = await matchEach(db, { ...options, include_archived: true }, within);
-  const queues = await candidatesBySession(db, query, scope);
-  const passageAt = passageReader(db);
+  const queues = await candidatesByFamily(db, query, scope);
+  const passages = new Passages(db);
 
   const end = options.limit ? offset + options.limit : Number.POSITIVE_INFINITY;
   const wanted = Math.max(end, include_total && query.needsCheck ? MAX_TOTAL : 0) + 1;
-  const isHit = async (place: Place) =>
-    !query.needsCheck || holdsAll(fold((await passageAt(place))?.text ?? ""), query);
+  const isHit = query.needsCheck ? checker(query, queues, passages) : async () => true;
   const candidateCount = queues.reduce((sum, queue) => sum + queue.length, 0);
   const places = await inRankOrder(queues, isHit, wanted);
 
   const total = query.needsCheck ? places.length : candidateCount;
   return {
-    results: await describeHits(db, places.slice(offset, end), passageAt, (text) =>
+    results: await describeHits(db, places.slice(offset, end), passages, (text) =>
       snippetOf(text, query, marks),
     ),
     total: include_total ? Math.min(total, MAX_TOTAL) : null,
@@ -59,15 +59,28 @@ export async function search(db: Db, options: SearchOptions): Promise<SearchResu
   };
 }
 
-/** Newest session first. Within each, the best candidate is last, so that it can be popped. */
-async function candidatesBySession(db: Db, query: Query, scope: SQL): Promise<Place[][]> {
+/**
+ * A queue for each session with its subagents, newest first. Within each, the best candidate is last,
+ * so that it can be popped.
+ */
+async function candidatesByFamily(db: Db, query: Query, scope: SQL): Promise<Place[][]> {
   const rowIds = query.match
     ? await selectValues(db, sql<number>`rowid`, sql`search_index where search_index match ${query.match}`)
-    : await (await import("./search-scan.ts")).scanForSymbols(db, query.terms[0]?.words[0] ?? "", scope);
+    : await (await import("./search-scan.ts")).scanForSymbols(db, query.spellings, scope);
   const bySession = Map.groupBy(rowIds.map(splitRowId), ({ sessionId }) => sessionId);
   const where = sql`${among(session.id, bySession.keys())} and ${scope}`;
-  const ids = await selectValues(db, session.id, sql`${session} not indexed where ${where} ${NEWEST_FIRST}`);
-  return ids.map((id) => bySession.get(id)?.sort((a, b) => b.rank - a.rank || b.seq - a.seq) ?? []);
+  const family = sql<string>`coalesce(${session.rootSourceId}, ${session.parentSourceId}, ${session.sourceSessionId})`;
+  const rows = await selectRows(
+    db,
+    { id: session.id, family },
+    sql`${session} not indexed where ${where} ${NEWEST_FIRST}`,
+  );
+  // The sort is stable, so among equals the oldest member, which is the parent, ends up last.
+  return [...Map.groupBy(rows, (row) => row.family).values()].map((members) =>
+    members
+      .flatMap(({ id }) => bySession.get(id)?.sort((a, b) => b.seq - a.seq) ?? [])
+      .sort((a, b) => b.rank - a.rank),
+  );
 }
 
 /**
@@ -96,32 +109,29 @@ async function inRankOrder(
   return hits;
 }
 
-type PassageAt = (place: Place) => Promise<Passage | undefined>;
+const idOf = ({ sessionId, seq, rank }: Place) => rowIdOf(sessionId, placeOf(seq, rank));
 
-function passageReader(db: Db): PassageAt {
-  const passages = new Passages(db);
+/** Checks candidates against their text. A long search settles each block at one visit, rather than load it for every rank. */
+function checker(query: Query, queues: Place[][], passages: Passages): (place: Place) => Promise<boolean> {
+  const verdicts = new Map<number, boolean>();
+  let candidates: Set<number> | undefined;
   return async (place) => {
-    if (place.rank !== Rank.title) return passages.at(place);
-    const {
-      rows: [row],
-    } = await db.$client.execute({
-      sql: "select title, started_at from session where id = ?",
-      args: [place.sessionId],
-    });
-    return {
-      text: String(row?.[0]),
-      role: "other",
-      block_type: "title",
-      timestamp: row?.[1] as string | null,
-      message_seq: 0,
-    };
+    if (verdicts.size >= CHECKS_ONE_BY_ONE) candidates ??= new Set([place, ...queues.flat()].map(idOf));
+    if (!verdicts.has(idOf(place))) {
+      const due = candidates
+        ? (await passages.around(place)).filter((one) => candidates?.has(idOf(one)))
+        : [place];
+      for (const one of due)
+        verdicts.set(idOf(one), holdsAll(fold((await passages.at(one))?.text ?? ""), query));
+    }
+    return verdicts.get(idOf(place)) === true;
   };
 }
 
 async function describeHits(
   db: Db,
   places: Place[],
-  passageAt: PassageAt,
+  passages: Passages,
   excerpt: (text: string) => string,
 ): Promise<Hit[]> {
   const rows = await selectRows(
@@ -135,13 +145,13 @@ async function describeHits(
   const sessions = new Map(rows.map((row) => [row.id, row]));
   const hits: Hit[] = [];
   for (const place of places) {
-    const [owner, passage] = [sessions.get(place.sessionId), await passageAt(place)];
+    const [owner, passage] = [sessions.get(place.sessionId), await passages.at(place)];
     if (!owner || !passage) continue;
     const { text, message_seq, timestamp, role, block_type } = passage;
     hits.push({
       ...{ session_id: owner.id, session_title: owner.title, tool: owner.tool },
       ...{
-        block_id: rowIdOf(owner.id, placeOf(place.seq, place.rank)),
+        block_id: idOf(place),
         snippet: excerpt(text),
         message_seq,
         timestamp,

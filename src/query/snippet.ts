@@ -1,5 +1,5 @@
 import { fold, foldShifts } from "../db/search-text.ts";
-import { findTerm, type Query, type Span } from "./search-terms.ts";
+import { findTerm, MAX_QUERY_LENGTH, type Query, type Span } from "./search-terms.ts";
 
 export type Marks = [open: string, close: string];
 
@@ -14,18 +14,20 @@ export function snippetOf(text: string, query: Query, [open, close]: Marks): str
   const folded = fold(text);
   const first = Math.min(...query.terms.map((term) => findTerm(folded, term)?.[0] ?? folded.length));
   const anchor = first === folded.length ? 0 : first;
+  // Far enough for the longest phrase that starts in view.
+  const near = folded.slice(0, anchor + LENGTH + 2 * MAX_QUERY_LENGTH);
   const spans: Span[] = [];
   for (const term of query.terms) {
     for (
-      let span = findTerm(folded, term, anchor);
+      let span = findTerm(near, term, anchor);
       span && span[0] < anchor + LENGTH;
-      span = findTerm(folded, term, span[1])
+      span = findTerm(near, term, span[1])
     ) {
       spans.push(span);
     }
   }
 
-  const shifts = folded === text.toLowerCase() && folded.length === text.length ? [] : foldShifts(text);
+  const shifts = foldShifts(text, anchor + LENGTH);
   const original = (at: number) => {
     const [inFolded, inText] = shifts.findLast(([end]) => end <= at) ?? [0, 0];
     return at - inFolded + inText;

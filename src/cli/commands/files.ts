@@ -4,9 +4,16 @@ import type { FileUsage } from "../../shapes.ts";
 import type { Command } from "../command.ts";
 import { cut, limitOption, oneMore, printList } from "../list.ts";
 import { SCOPE_OPTIONS, scopeOf } from "../selection.ts";
+import type { Column } from "../table.ts";
 
 const DEFAULT_LIMIT = 25;
 const COUNTS = ["reads", "edits", "writes", "deletes", "sessions"] as const;
+const PROJECT: Column<FileUsage> = {
+  title: "PROJECT",
+  cell: (row) => folderName(row.project),
+  shrinks: { end: "end", to: 12 },
+  color: "cyan",
+};
 
 export const files: Command = {
   summary: "Show the files that agents read and changed most",
@@ -26,23 +33,18 @@ export const files: Command = {
     await printList(app, cut(app, await archive.read((db) => readFileUsage(db, options)), limit), {
       plain: (row) => [row.key, row.sessions],
       columns: [
+        {
+          title: group === "ext" ? "EXTENSION" : "FILE",
+          cell: (row) => row.key,
+          shrinks: { end: "start", to: 34 },
+        },
+        ...(group === "ext" ? [] : [PROJECT]),
         ...COUNTS.map((name) => ({
           title: name.toUpperCase(),
           cell: (row: FileUsage) => row[name],
           isNumeric: true,
+          isOptional: name !== app.value("op")?.concat("s") && (name === "deletes" || name === "sessions"),
         })),
-        {
-          title: "PROJECT",
-          cell: (row) => folderName(row.project),
-          shrinks: { end: "end", to: 12 },
-          isOptional: true,
-          color: "cyan",
-        },
-        {
-          title: group === "ext" ? "EXTENSION" : "FILE",
-          cell: (row) => row.key,
-          shrinks: { end: "start", to: 24 },
-        },
       ],
       whenEmpty: "No file operations match.",
     });

@@ -26,7 +26,7 @@ const VIEW: ListView<Summary> = {
     { title: "COST", cell: (row) => formatCost(row.estimated_cost_usd), isNumeric: true, isOptional: true },
     { title: "MODEL", cell: (row) => row.model, isOptional: true, color: "dim" },
     { title: "MSGS", cell: (row) => row.message_count, isNumeric: true, isOptional: true },
-    { title: "TITLE", cell: (row) => tagsOf(row) + (row.title ?? ""), shrinks: { end: "end", to: 28 } },
+    { title: "TITLE", cell: (row) => tagsOf(row) + (row.title ?? ""), shrinks: { end: "end", to: 34 } },
   ],
   whenEmpty: "No sessions match.",
 };

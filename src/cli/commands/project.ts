@@ -13,7 +13,11 @@ export const projectLs: Command = {
     const scope = scopeOf(app);
     const archive = await app.open("reading");
     await printList(app, await archive.read((db) => listProjects(db, scope)), {
-      plain: (row) => [row.id, row.path, row.sessions],
+      // Upstream's columns. Its second tells projects from worktrees; here every folder is a project.
+      plain: (row) => [
+        ...[row.id, "project", row.path, row.session_tools.join(), row.sessions],
+        ...[row.estimated_cost_usd?.toFixed(2) ?? "unknown", row.last_seen_at],
+      ],
       columns: [
         { title: "SESSIONS", cell: (row) => row.sessions, isNumeric: true },
         { title: "COST", cell: (row) => formatCost(row.estimated_cost_usd), isNumeric: true },

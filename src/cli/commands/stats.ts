@@ -4,9 +4,10 @@ import type { Dimension, DimRow, Totals } from "../../shapes.ts";
 import type { App } from "../app.ts";
 import type { Command } from "../command.ts";
 import { printList } from "../list.ts";
+import { stdout } from "../output.ts";
 import { SCOPE_OPTIONS, scopeOf } from "../selection.ts";
 
-const BAR_CELLS = 20;
+const BAR_SHARE = 1 / 6;
 
 export const stats: Command = {
   summary: "Show tokens and cost",
@@ -41,7 +42,9 @@ function printTotals(app: App, totals: Totals): void {
   rows.push(["cost at list prices", formatCost(totals.estimated_cost_usd)]);
   app.print(
     rows.map(([name = "", value = ""]) =>
-      app.isTerminal ? app.colors.dim(name.padEnd(20)) + value.padStart(15) : `${name}\t${value}`,
+      app.isTerminal
+        ? app.colors.dim(name.padEnd(20)) + value.padStart(15)
+        : `${`${name.replaceAll(" ", "_")}:`.padEnd(11)} ${value}`,
     ),
   );
   noteUnpriced(app, totals.unpriced_requests);
@@ -50,7 +53,7 @@ function printTotals(app: App, totals: Totals): void {
 async function printRows(app: App, dimension: Dimension, rows: DimRow[]): Promise<void> {
   const highest = rows.reduce((most, row) => Math.max(most, row.estimated_cost_usd ?? 0), 0);
   const bar = (row: DimRow) =>
-    "█".repeat(Math.ceil((BAR_CELLS * (row.estimated_cost_usd ?? 0)) / highest) || 0);
+    barOf((Math.floor(stdout.width * BAR_SHARE) * (row.estimated_cost_usd ?? 0)) / highest || 0);
   const isCalendar = dimension === "day" && app.isTerminal && !app.isJson;
   await printList(app, isCalendar ? rows.toSorted((a, b) => (a.key < b.key ? -1 : 1)) : rows, {
     plain: (row) => [row.key, row.sessions],
@@ -59,6 +62,12 @@ async function printRows(app: App, dimension: Dimension, rows: DimRow[]): Promis
       { title: "SESSIONS", cell: (row) => withCommas(row.sessions), isNumeric: true },
       { title: "INPUT", cell: (row) => withCommas(row.input_tokens), isNumeric: true, isOptional: true },
       { title: "OUTPUT", cell: (row) => withCommas(row.output_tokens), isNumeric: true, isOptional: true },
+      {
+        title: "CACHED",
+        cell: (row) => withCommas(row.cache_read_tokens + row.cache_creation_tokens),
+        isNumeric: true,
+        isOptional: true,
+      },
       { title: "COST", cell: (row) => formatCost(row.estimated_cost_usd), isNumeric: true },
       { title: "", cell: bar, color: "green" },
     ],
@@ -69,6 +78,11 @@ async function printRows(app: App, dimension: Dimension, rows: DimRow[]): Promis
       app,
       rows.reduce((sum, row) => sum + row.unpriced_requests, 0),
     );
+}
+
+function barOf(cells: number): string {
+  const eighths = Math.ceil(cells * 8);
+  return "█".repeat(eighths >> 3) + " ▏▎▍▌▋▊▉".charAt(eighths % 8).trim();
 }
 
 function noteUnpriced(app: App, count: number): void {
