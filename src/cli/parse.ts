@@ -4,7 +4,7 @@ import { type CAC, cac, type Command as Declaration } from "cac";
 import { invalid } from "../errors.ts";
 import { type Command, GLOBAL_OPTIONS } from "./command.ts";
 
-type Declared = Declaration["options"][number];
+export type Declared = Declaration["options"][number];
 
 export function newProgram(): CAC {
   const program = cac("decant");

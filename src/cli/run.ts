@@ -5,7 +5,7 @@ import { VERSION } from "../version.ts";
 import { App } from "./app.ts";
 import { Exit } from "./command.ts";
 import { isClosedPipe, stderr, stdout } from "./output.ts";
-import { checkArguments, declare, newProgram, parse } from "./parse.ts";
+import { checkArguments, type Declared, declare, newProgram, type Parsed, parse } from "./parse.ts";
 import { ALIASES, COMMANDS } from "./registry.ts";
 
 /** Runs one command line and returns its exit code. */
@@ -26,23 +26,22 @@ export async function run(argv: string[], env: Environment): Promise<number> {
 
 async function dispatch(argv: string[], env: Environment) {
   const program = newProgram();
-  const outline = parse(argv, program.globalCommand.options);
-  const [first, second] = outline.words;
-  const typed = [`${first} ${second}`, `${first}`].find((name) =>
-    Object.hasOwn(COMMANDS, ALIASES.get(name) ?? name),
-  );
-  const name = ALIASES.get(typed ?? "") ?? typed;
-  const command = name === undefined ? undefined : await COMMANDS[name]?.();
-  if (outline.flags.has("version")) return stdout.write(`${VERSION}\n`);
-  if (!typed || !name || !command) return (await import("./help.ts")).explainCommands(program, outline);
+  const outline = parseLine(argv, program.globalCommand.options);
+  const found = await findCommand(outline.words);
+  if (!found) {
+    if (outline.flags.has("version")) return printVersion();
+    return (await import("./help.ts")).explainCommands(program, outline);
+  }
 
+  const { name, command, nameLength } = found;
   const declaration = declare(program, name, command);
-  const parsed = parse(argv, [...program.globalCommand.options, ...declaration.options]);
-  if (parsed.flags.has("help")) return declaration.outputHelp();
+  const parsed = parseLine(argv, [...program.globalCommand.options, ...declaration.options]);
+  if (parsed.flags.has("version")) return printVersion();
+  if (parsed.flags.has("help")) return (await import("./help.ts")).explainCommand(program, declaration);
   if (parsed.unknown[0] && !command.takesAnyWord) {
     throw invalid(`unknown option ${parsed.unknown[0]}; see \`decant ${name} --help\``);
   }
-  const words = parsed.words.slice(typed.split(" ").length);
+  const words = parsed.words.slice(nameLength);
   checkArguments(declaration, words);
   const app = new App({ ...parsed, words }, env);
   try {
@@ -50,4 +49,25 @@ async function dispatch(argv: string[], env: Environment) {
   } finally {
     app.close();
   }
+}
+
+const printVersion = () => stdout.write(`${VERSION}\n`);
+
+/** `decant help ls` is `decant ls --help`. */
+function parseLine(argv: string[], options: Declared[]): Parsed {
+  const parsed = parse(argv, options);
+  if (parsed.words[0] !== "help") return parsed;
+  return { ...parsed, words: parsed.words.slice(1), flags: parsed.flags.set("help", []) };
+}
+
+/** A command's name is the first two words, or the first. */
+async function findCommand(words: string[]) {
+  for (const nameLength of [2, 1]) {
+    const typed = words.slice(0, nameLength).join(" ");
+    const name = ALIASES.get(typed) ?? typed;
+    const load = Object.hasOwn(COMMANDS, name) ? COMMANDS[name] : undefined;
+    if (load && words.length >= nameLength && typed.split(" ").length === nameLength)
+      return { name, command: await load(), nameLength };
+  }
+  return undefined;
 }
