@@ -1,7 +1,8 @@
 import { type SQL, sql } from "drizzle-orm";
 import { session, shownTitle } from "../../drizzle/schema.ts";
-import { among, selectRows, selectValues } from "../db/bulk.ts";
+import { among, selectRows } from "../db/bulk.ts";
 import type { Db } from "../db/connection.ts";
+import { matchingRowIds } from "../db/search-shards.ts";
 import { fold, placeOf, Rank, rowIdOf, splitRowId } from "../db/search-text.ts";
 import { matchEach } from "../lifecycle/filters.ts";
 import { sessionUserStatePredicateForDatabase } from "../lifecycle/visibility.ts";
@@ -65,7 +66,7 @@ export async function search(db: Db, options: SearchOptions): Promise<SearchResu
  */
 async function candidatesByFamily(db: Db, query: Query, scope: SQL): Promise<Place[][]> {
   const rowIds = query.match
-    ? await selectValues(db, sql<number>`rowid`, sql`search_index where search_index match ${query.match}`)
+    ? await matchingRowIds(db, query.match)
     : await (await import("./search-scan.ts")).scanForSymbols(db, query.spellings, scope);
   const bySession = Map.groupBy(rowIds.map(splitRowId), ({ sessionId }) => sessionId);
   const where = sql`${among(session.id, bySession.keys())} and ${scope}`;

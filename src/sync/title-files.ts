@@ -1,7 +1,7 @@
 // Files that are no session, but can name one: an agent's list of titles, or a file of summaries alone.
 import { sql } from "drizzle-orm";
 import { recordKey, session } from "../../drizzle/schema.ts";
-import { among, selectValues } from "../db/bulk.ts";
+import { among, selectRows, selectValues, updateRows } from "../db/bulk.ts";
 import type { Archive, Db } from "../db/connection.ts";
 import { addPostings } from "../db/search-index.ts";
 import { settleTitles } from "../db/titles.ts";
@@ -93,9 +93,17 @@ async function readHints(file: SourceFile, tally: Tally | undefined): Promise<Su
 }
 
 async function rename(db: Db, { tool }: SourceFile, titles: Map<string, string>): Promise<number[]> {
-  const { rows } = await db.run(sql`update ${session} set custom_title = value ->> 1
-    from json_each(${JSON.stringify([...titles])})
-    where ${session.sourceSessionId} = value ->> 0 and ${session.tool} = ${tool} and ${session.customTitle} is not value ->> 1
-    returning session.id`);
-  return rows.map((row) => Number(row[0]));
+  const stored = await selectRows(
+    db,
+    { id: session.id, name: session.sourceSessionId, title: session.customTitle },
+    sql`${session} where ${among(session.sourceSessionId, titles.keys())} and ${session.tool} = ${tool}`,
+  );
+  const renamed = stored.filter(({ name, title }) => titles.get(name) !== title);
+  await updateRows(
+    db,
+    session.id,
+    [session.customTitle],
+    renamed.map(({ id, name }) => [id, titles.get(name)]),
+  );
+  return renamed.map(({ id }) => id);
 }
