@@ -105,10 +105,14 @@ export const placeOf = (seq: number, rank: number) => seq * RANKS + rank;
 // The row id holds all that ranking needs, so that it reads no other table.
 export const rowIdOf = (sessionId: number, place: number) => sessionId * MAX_SEQ * RANKS + place;
 
+export const sessionOfRow = (rowId: number) => Math.floor(rowId / RANKS / MAX_SEQ);
+
+export const rankOfRow = (rowId: number) => rowId & (RANKS - 1);
+
 export const splitRowId = (rowId: number) => ({
-  sessionId: Math.floor(rowId / RANKS / MAX_SEQ),
+  sessionId: sessionOfRow(rowId),
   seq: Math.floor(rowId / RANKS) % MAX_SEQ,
-  rank: rowId % RANKS,
+  rank: rankOfRow(rowId),
 });
 
 /** One row for each kind of text in the message, in the order of their places. */

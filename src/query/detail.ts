@@ -7,6 +7,8 @@ import { readers } from "../sources/readers.ts";
 import { type Page, readMessages } from "./messages.ts";
 import { nestSubagents, summariesWhere } from "./sessions.ts";
 
+export type { Page };
+
 const MESSAGES_PER_READ = 500;
 
 /** A session without its messages. Archived sessions are read like any other. */

@@ -3,7 +3,7 @@ import { session, shownTitle } from "../../drizzle/schema.ts";
 import { among, selectRows } from "../db/bulk.ts";
 import type { Db } from "../db/connection.ts";
 import { matchingRowIds } from "../db/search-shards.ts";
-import { fold, placeOf, Rank, rowIdOf, splitRowId } from "../db/search-text.ts";
+import { fold, placeOf, Rank, rankOfRow, rowIdOf, sessionOfRow, splitRowId } from "../db/search-text.ts";
 import { matchEach } from "../lifecycle/filters.ts";
 import { sessionUserStatePredicateForDatabase } from "../lifecycle/visibility.ts";
 import type { Filters, Hit } from "../shapes.ts";
@@ -46,7 +46,7 @@ export async function search(db: Db, options: SearchOptions): Promise<SearchResu
   const end = options.limit ? offset + options.limit : Number.POSITIVE_INFINITY;
   const wanted = Math.max(end, include_total && query.needsCheck ? MAX_TOTAL : 0) + 1;
   const isHit = query.needsCheck ? checker(query, queues, passages) : async () => true;
-  const candidateCount = queues.reduce((sum, queue) => sum + queue.length, 0);
+  const candidateCount = queues.reduce((sum, queue) => sum + sizeOf(queue), 0);
   const places = await inRankOrder(queues, isHit, wanted);
 
   const total = query.needsCheck ? places.length : candidateCount;
@@ -60,46 +60,55 @@ export async function search(db: Db, options: SearchOptions): Promise<SearchResu
   };
 }
 
-/**
- * A queue for each session with its subagents, newest first. Within each, the best candidate is last,
- * so that it can be popped.
- */
-async function candidatesByFamily(db: Db, query: Query, scope: SQL): Promise<Place[][]> {
-  const rowIds = query.match
+/** The row ids of one session and its subagents, by rank. The earliest is last, so that it can be popped. */
+type Queue = number[][];
+
+/** Newest first. Numbers rather than objects, since a common word is in a hundred thousand rows. */
+async function candidatesByFamily(db: Db, query: Query, scope: SQL): Promise<Queue[]> {
+  const found = query.match
     ? await matchingRowIds(db, query.match)
     : await (await import("./search-scan.ts")).scanForSymbols(db, query.spellings, scope);
-  const bySession = Map.groupBy(rowIds.map(splitRowId), ({ sessionId }) => sessionId);
-  const where = sql`${among(session.id, bySession.keys())} and ${scope}`;
+  const rowIds = new Float64Array(found).sort().reverse();
+  const holders: number[] = [];
+  for (let at = 0; at < rowIds.length; at++) {
+    const id = sessionOfRow(rowIds[at] as number);
+    if (id !== holders.at(-1)) holders.push(id);
+  }
   const family = sql<string>`coalesce(${session.rootSourceId}, ${session.parentSourceId}, ${session.sourceSessionId})`;
   const rows = await selectRows(
     db,
     { id: session.id, family },
-    sql`${session} not indexed where ${where} ${NEWEST_FIRST}`,
+    sql`${session} not indexed where ${among(session.id, holders)} and ${scope} ${NEWEST_FIRST}`,
   );
-  // The sort is stable, so among equals the oldest member, which is the parent, ends up last.
-  return [...Map.groupBy(rows, (row) => row.family).values()].map((members) =>
-    members
-      .flatMap(({ id }) => bySession.get(id)?.sort((a, b) => b.seq - a.seq) ?? [])
-      .sort((a, b) => b.rank - a.rank),
-  );
+  const queues = new Map(rows.map((row): [string, Queue] => [row.family, []]));
+  const queueOf = new Map(rows.map((row) => [row.id, queues.get(row.family)]));
+  for (let at = 0; at < rowIds.length; at++) {
+    const rowId = rowIds[at] as number;
+    const [queue, rank] = [queueOf.get(sessionOfRow(rowId)), rankOfRow(rowId)];
+    if (queue && !queue[rank]?.push(rowId)) queue[rank] = [rowId];
+  }
+  return [...queues.values()];
 }
+
+const sizeOf = (queue: Queue) => queue.reduce((sum, rowIds) => sum + rowIds.length, 0);
 
 /**
  * Sessions take turns, a few hits each, so that none floods a page. Within a turn, what people wrote
  * comes before tool output, and newer sessions before older.
  */
 async function inRankOrder(
-  all: Place[][],
+  all: Queue[],
   isHit: (place: Place) => Promise<boolean>,
   wanted: number,
 ): Promise<Place[]> {
   const hits: Place[] = [];
-  for (let queues = all; queues.length > 0; queues = queues.filter((queue) => queue.length > 0)) {
+  for (let queues = all; queues.length > 0; queues = queues.filter(sizeOf)) {
     const turn = queues.map((queue) => ({ queue, left: HITS_PER_TURN }));
     for (const rank of Object.values(Rank)) {
       for (const share of turn) {
-        while (share.left > 0 && share.queue.at(-1)?.rank === rank) {
-          const place = share.queue.pop() as Place;
+        const rowIds = share.queue[rank];
+        while (share.left > 0 && rowIds?.length) {
+          const place = splitRowId(rowIds.pop() as number);
           if (!(await isHit(place))) continue;
           share.left--;
           if (hits.push(place) >= wanted) return hits;
@@ -113,11 +122,11 @@ async function inRankOrder(
 const idOf = ({ sessionId, seq, rank }: Place) => rowIdOf(sessionId, placeOf(seq, rank));
 
 /** Checks candidates against their text. A long search settles each block at one visit, rather than load it for every rank. */
-function checker(query: Query, queues: Place[][], passages: Passages): (place: Place) => Promise<boolean> {
+function checker(query: Query, queues: Queue[], passages: Passages): (place: Place) => Promise<boolean> {
   const verdicts = new Map<number, boolean>();
   let candidates: Set<number> | undefined;
   return async (place) => {
-    if (verdicts.size >= CHECKS_ONE_BY_ONE) candidates ??= new Set([place, ...queues.flat()].map(idOf));
+    if (verdicts.size >= CHECKS_ONE_BY_ONE) candidates ??= new Set(queues.flat(2)).add(idOf(place));
     if (!verdicts.has(idOf(place))) {
       const due = candidates
         ? (await passages.around(place)).filter((one) => candidates?.has(idOf(one)))

@@ -5,7 +5,6 @@ export type Json = Record<string, unknown>;
 const NOTHING: Json = Object.freeze({});
 const MAX_LABEL_LENGTH = 4096;
 const MAX_COUNT = 1e11;
-const NUL_OR_SURROGATE = /[\0\ud800-\udfff]/;
 
 export const isObject = (value: unknown): value is Json =>
   typeof value === "object" && value !== null && !Array.isArray(value);
@@ -19,7 +18,6 @@ export const text = (value: unknown): string | undefined => (typeof value === "s
 /** A short value bound for a text column, which would cut it at a NUL and cannot hold a lone surrogate. */
 export function label(value: unknown): string | undefined {
   if (typeof value !== "string" || value === "") return undefined;
-  if (value.length <= MAX_LABEL_LENGTH && !NUL_OR_SURROGATE.test(value)) return value;
   return value.slice(0, MAX_LABEL_LENGTH).toWellFormed().replaceAll("\0", "\uFFFD");
 }
 

@@ -43,7 +43,7 @@ export const files: Command = {
           title: name.toUpperCase(),
           cell: (row: FileUsage) => row[name],
           isNumeric: true,
-          isOptional: name !== app.value("op")?.concat("s") && (name === "deletes" || name === "sessions"),
+          isOptional: name === "sessions",
         })),
       ],
       whenEmpty: "No file operations match.",
