@@ -36,8 +36,6 @@ export const block = sqliteTable(
     size: integer("size").notNull(),
     firstSeq: integer("first_seq").notNull(),
     messageCount: integer("message_count").notNull(),
-    // Sums the text given to the search index, which can erase only that same text.
-    indexChecksum: integer("index_checksum").notNull(),
     // JSON: where each message's line starts. A record that an earlier version holds is left out.
     messageOffsets: text("message_offsets").notNull(),
     readerState: text("reader_state").notNull(),

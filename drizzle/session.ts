@@ -73,6 +73,7 @@ export const session = sqliteTable(
     cost: real("cost"),
     unpricedRequests: counter("unpriced_requests"),
 
+    indexShard: counter("index_shard"),
     isPartial: flag("is_partial"),
     inAgentArchive: flag("in_agent_archive"),
     // Null until a rule needs to know, and again after the session grows.

@@ -1,10 +1,66 @@
 -- The index keeps no text and no positions: a search checks its candidates against the stored blocks.
--- Text is folded before it gets here, so the plain ASCII tokenizer is enough.
-CREATE VIRTUAL TABLE `search_index` USING fts5(body, content='', detail=none, columnsize=0, tokenize=ascii);
+-- Text is folded before it gets here, so the plain ASCII tokenizer is enough. `hashsize` lets a whole
+-- commit become one segment. src/db/search-shards.ts says why there are sixteen tables.
+CREATE VIRTUAL TABLE `search_index_0` USING fts5(body, content='', contentless_delete=1, detail=none, tokenize=ascii);
 --> statement-breakpoint
--- Without this, a deleted term stays in the file, even through VACUUM.
-INSERT INTO `search_index` (`search_index`, rank) VALUES ('secure-delete', 1);
+INSERT INTO `search_index_0` (`search_index_0`, rank) VALUES ('hashsize', 16777216);
 --> statement-breakpoint
-INSERT INTO `search_index` (`search_index`, rank) VALUES ('hashsize', 16777216);
+CREATE VIRTUAL TABLE `search_index_1` USING fts5(body, content='', contentless_delete=1, detail=none, tokenize=ascii);
 --> statement-breakpoint
-INSERT INTO `search_index` (`search_index`, rank) VALUES ('automerge', 8);
+INSERT INTO `search_index_1` (`search_index_1`, rank) VALUES ('hashsize', 16777216);
+--> statement-breakpoint
+CREATE VIRTUAL TABLE `search_index_2` USING fts5(body, content='', contentless_delete=1, detail=none, tokenize=ascii);
+--> statement-breakpoint
+INSERT INTO `search_index_2` (`search_index_2`, rank) VALUES ('hashsize', 16777216);
+--> statement-breakpoint
+CREATE VIRTUAL TABLE `search_index_3` USING fts5(body, content='', contentless_delete=1, detail=none, tokenize=ascii);
+--> statement-breakpoint
+INSERT INTO `search_index_3` (`search_index_3`, rank) VALUES ('hashsize', 16777216);
+--> statement-breakpoint
+CREATE VIRTUAL TABLE `search_index_4` USING fts5(body, content='', contentless_delete=1, detail=none, tokenize=ascii);
+--> statement-breakpoint
+INSERT INTO `search_index_4` (`search_index_4`, rank) VALUES ('hashsize', 16777216);
+--> statement-breakpoint
+CREATE VIRTUAL TABLE `search_index_5` USING fts5(body, content='', contentless_delete=1, detail=none, tokenize=ascii);
+--> statement-breakpoint
+INSERT INTO `search_index_5` (`search_index_5`, rank) VALUES ('hashsize', 16777216);
+--> statement-breakpoint
+CREATE VIRTUAL TABLE `search_index_6` USING fts5(body, content='', contentless_delete=1, detail=none, tokenize=ascii);
+--> statement-breakpoint
+INSERT INTO `search_index_6` (`search_index_6`, rank) VALUES ('hashsize', 16777216);
+--> statement-breakpoint
+CREATE VIRTUAL TABLE `search_index_7` USING fts5(body, content='', contentless_delete=1, detail=none, tokenize=ascii);
+--> statement-breakpoint
+INSERT INTO `search_index_7` (`search_index_7`, rank) VALUES ('hashsize', 16777216);
+--> statement-breakpoint
+CREATE VIRTUAL TABLE `search_index_8` USING fts5(body, content='', contentless_delete=1, detail=none, tokenize=ascii);
+--> statement-breakpoint
+INSERT INTO `search_index_8` (`search_index_8`, rank) VALUES ('hashsize', 16777216);
+--> statement-breakpoint
+CREATE VIRTUAL TABLE `search_index_9` USING fts5(body, content='', contentless_delete=1, detail=none, tokenize=ascii);
+--> statement-breakpoint
+INSERT INTO `search_index_9` (`search_index_9`, rank) VALUES ('hashsize', 16777216);
+--> statement-breakpoint
+CREATE VIRTUAL TABLE `search_index_10` USING fts5(body, content='', contentless_delete=1, detail=none, tokenize=ascii);
+--> statement-breakpoint
+INSERT INTO `search_index_10` (`search_index_10`, rank) VALUES ('hashsize', 16777216);
+--> statement-breakpoint
+CREATE VIRTUAL TABLE `search_index_11` USING fts5(body, content='', contentless_delete=1, detail=none, tokenize=ascii);
+--> statement-breakpoint
+INSERT INTO `search_index_11` (`search_index_11`, rank) VALUES ('hashsize', 16777216);
+--> statement-breakpoint
+CREATE VIRTUAL TABLE `search_index_12` USING fts5(body, content='', contentless_delete=1, detail=none, tokenize=ascii);
+--> statement-breakpoint
+INSERT INTO `search_index_12` (`search_index_12`, rank) VALUES ('hashsize', 16777216);
+--> statement-breakpoint
+CREATE VIRTUAL TABLE `search_index_13` USING fts5(body, content='', contentless_delete=1, detail=none, tokenize=ascii);
+--> statement-breakpoint
+INSERT INTO `search_index_13` (`search_index_13`, rank) VALUES ('hashsize', 16777216);
+--> statement-breakpoint
+CREATE VIRTUAL TABLE `search_index_14` USING fts5(body, content='', contentless_delete=1, detail=none, tokenize=ascii);
+--> statement-breakpoint
+INSERT INTO `search_index_14` (`search_index_14`, rank) VALUES ('hashsize', 16777216);
+--> statement-breakpoint
+CREATE VIRTUAL TABLE `search_index_15` USING fts5(body, content='', contentless_delete=1, detail=none, tokenize=ascii);
+--> statement-breakpoint
+INSERT INTO `search_index_15` (`search_index_15`, rank) VALUES ('hashsize', 16777216);

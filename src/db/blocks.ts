@@ -14,7 +14,6 @@ const BLOCK_FIELDS = {
   size: block.size,
   firstSeq: block.firstSeq,
   messageCount: block.messageCount,
-  indexChecksum: block.indexChecksum,
   messageOffsets: block.messageOffsets,
   readerState: block.readerState,
   kind: fileVersion.kind,

@@ -1,15 +1,18 @@
 import { rmSync } from "node:fs";
-import { and, eq } from "drizzle-orm";
-import { meta } from "../../drizzle/schema.ts";
+import { and, eq, getTableName } from "drizzle-orm";
+import { block, fileRef, fileVersion, meta, session, titleHint, toolCall } from "../../drizzle/schema.ts";
 import { type Archive, type Db, pragma, WRITE_WAIT_MS } from "./connection.ts";
 import { upgradeBackupPath } from "./files.ts";
 import { readMeta, writeMeta } from "./meta.ts";
 
 const ERASURE_WAIT_MS = 5000;
 
+// The search index sees to its own tables. The rest hold only identities, fingerprints and numbers.
+const TABLES_WITH_TEXT = [session, fileVersion, block, toolCall, fileRef, titleHint];
+
 /** The last step of a deleting transaction. It notes that old pages remain, so that a crash cannot skip their removal. */
 export async function requireErasure(db: Db): Promise<void> {
-  await (await import("./page-gaps.ts")).clearPageGaps(db);
+  await (await import("./page-gaps.ts")).clearPageGaps(db, TABLES_WITH_TEXT.map(getTableName));
   await writeMeta(db, "erasure_pending", `${process.pid} ${Date.now()} ${Math.random()}`);
 }
 

@@ -5,9 +5,6 @@ import { sql } from "drizzle-orm";
 import { among, selectRows, selectValues } from "./bulk.ts";
 import type { Db } from "./connection.ts";
 
-/** The largest trees, which hold only fingerprints and numbers. */
-const WITHOUT_TEXT = ["record_key", "deleted_key", "request"];
-
 const INTERIOR_TYPES = [0x02, 0x05];
 const LEAF_HEADER = 8;
 const INTERIOR_HEADER = 12;
@@ -16,12 +13,14 @@ const EVERY_BYTE = `x'${Buffer.from(Array.from({ length: 256 }, (_, byte) => byt
 const byteAt = (offset: number) => `(instr(${EVERY_BYTE}, substr(data, ${offset + 1}, 1)) - 1)`;
 const wordAt = (offset: number) => `(${byteAt(offset)} * 256 + ${byteAt(offset + 1)})`;
 
-/** Zeroes the unused middle of every page that could hold a copy of some text. */
-export async function clearPageGaps(db: Db): Promise<void> {
-  // What FTS5 still holds in memory has to reach its pages first.
-  await db.run(sql`insert into search_index (search_index) values ('flush')`);
-  const isSensitive = sql`rootpage > 0 and not ${among(sql`tbl_name`, WITHOUT_TEXT)}`;
-  const roots = await selectValues(db, sql<number>`rootpage`, sql`sqlite_schema where ${isSensitive}`);
+/** Zeroes the unused middle of every page of these tables and their indexes. */
+export async function clearPageGaps(db: Db, tables: string[]): Promise<void> {
+  if (tables.length === 0) return;
+  const roots = await selectValues(
+    db,
+    sql<number>`rootpage`,
+    sql`sqlite_schema where ${among(sql`tbl_name`, tables)}`,
+  );
   const { interior, leaves } = await pagesUnder(db, roots);
   await clearGaps(db, interior, INTERIOR_HEADER);
   await clearGaps(db, leaves, LEAF_HEADER);

@@ -1,22 +1,25 @@
-import { crc32 } from "node:zlib";
-import { type SQL, sql } from "drizzle-orm";
-import { block, session } from "../../drizzle/schema.ts";
-import { readBlocks, type StoredBlock } from "./blocks.ts";
-import { among, selectRows, updateRows } from "./bulk.ts";
+import { sql } from "drizzle-orm";
+import { session } from "../../drizzle/schema.ts";
+import type { StoredBlock } from "./blocks.ts";
+import { among, selectRows, tuples } from "./bulk.ts";
 import type { Db } from "./connection.ts";
-import { refreshPageKeys } from "./index-page-keys.ts";
 import { messageAt, offsetsOf } from "./messages.ts";
-import { type IndexRow, indexRowsOf, placeOf, rowIdOf, spillRowOf, titleRowOf } from "./search-text.ts";
+import { clearPageGaps } from "./page-gaps.ts";
+import { shardTable } from "./search-shards.ts";
+import {
+  type IndexRow,
+  indexRowsOf,
+  placeOf,
+  Rank,
+  rowIdOf,
+  spillRowOf,
+  splitRowId,
+  titleRowOf,
+} from "./search-text.ts";
 
 export type Posting = [rowId: number, body: string];
 
 const ROWS_PER_STATEMENT = 8000;
-const TEXT_PER_STATEMENT = 8 << 20;
-// Erasing term by term costs about this many times more, byte for byte, than rewriting the index.
-const TERM_BY_TERM_COST = 100;
-
-/** A sum, so that blocks can be joined without reading them again. */
-export const checksumOf = (rows: IndexRow[]) => rows.reduce((sum, { body }) => sum + crc32(body), 0);
 
 export const postingsOf = (sessionId: number, firstSeq: number, rows: IndexRow[]): Posting[] =>
   rows.map(({ place, body }) => [rowIdOf(sessionId, placeOf(firstSeq, 0) + place), body]);
@@ -32,106 +35,72 @@ export function storedIndexRows(stored: StoredBlock): IndexRow[] {
   });
 }
 
-export const addPostings = (db: Db, postings: Posting[]) => send(db, "(rowid, body)", "(?, ?)", postings);
-
-/** FTS5 has no copy of the text, so it must be given exactly what was added. */
-export const removePostings = (db: Db, postings: Posting[]) =>
-  send(db, "(search_index, rowid, body)", "('delete', ?, ?)", postings);
-
-async function send(db: Db, columns: string, placeholder: string, postings: Posting[]): Promise<void> {
-  // FTS5 writes a segment whenever a row id goes down.
-  postings.sort(([a], [b]) => a - b);
-  for (let start = 0; start < postings.length; start += ROWS_PER_STATEMENT) {
-    const group = postings.slice(start, start + ROWS_PER_STATEMENT);
-    await db.$client.execute({
-      sql: `insert into search_index ${columns} values ${Array(group.length).fill(placeholder).join()}`,
-      args: group.flatMap(([rowId, body]) => [BigInt(rowId), body]),
-    });
-  }
-}
-
-const command = (db: Db, name: string) =>
-  db.run(sql`insert into search_index (search_index) values (${name})`);
-
-const setSecureDelete = (db: Db, isOn: boolean) =>
-  db.run(sql.raw(`insert into search_index (search_index, rank) values ('secure-delete', ${Number(isOn)})`));
-
-/** Takes every term of these sessions out of the index, by the cheapest way that leaves no trace. */
-export async function eraseFromIndex(db: Db, sessionIds: number[]): Promise<void> {
-  const isErased = among(session.id, sessionIds);
-  const [{ erased, total } = { erased: 0, total: 0 }] = await db
-    .select({
-      erased: sql<number>`total(${session.sizeBytes}) filter (where ${isErased})`,
-      total: sql<number>`total(${session.sizeBytes})`,
-    })
-    .from(session);
-  const isLarge = erased * TERM_BY_TERM_COST > total;
-  if (erased * 2 > total || !(await removeSessions(db, isErased, isLarge))) {
-    await rebuildIndex(db, sql`not ${isErased}`);
-  }
-}
-
-/** False if the text no longer reads as it did when indexed, as after a change to a reader or to Unicode. */
-async function removeSessions(db: Db, where: SQL, isLarge: boolean): Promise<boolean> {
-  if (isLarge) await setSecureDelete(db, false);
-  let isSame = true;
-  await forEachPostingGroup(
+/** Sorts items under the tables that index their sessions. */
+async function byTable<T>(db: Db, items: T[], sessionOf: (item: T) => number): Promise<Map<string, T[]>> {
+  if (items.length === 0) return new Map();
+  const where = among(session.id, new Set(items.map(sessionOf)));
+  const rows = await selectRows(
     db,
-    where,
-    (stored, rows) => {
-      isSame &&= checksumOf(rows) === stored.indexChecksum;
-    },
-    async (postings) => {
-      if (isSame) await removePostings(db, postings);
-    },
+    { id: session.id, shard: session.indexShard },
+    sql`${session} where ${where}`,
   );
-  if (isLarge) {
-    await command(db, "optimize");
-    await setSecureDelete(db, true);
-  } else {
-    await refreshPageKeys(db);
-  }
-  return isSame;
+  const tables = new Map(rows.map(({ id, shard }) => [id, shardTable(shard)]));
+  return Map.groupBy(items, (item) => tables.get(sessionOf(item)) as string);
 }
 
-export async function rebuildIndex(db: Db, where: SQL): Promise<void> {
-  await command(db, "delete-all");
-  const changed: [id: number, checksum: number][] = [];
-  await forEachPostingGroup(
-    db,
-    where,
-    (stored, rows) => {
-      const checksum = checksumOf(rows);
-      if (checksum !== stored.indexChecksum) changed.push([stored.id, checksum]);
-    },
-    (postings) => addPostings(db, postings),
-  );
-  await updateRows(db, block.id, [block.indexChecksum], changed);
-}
-
-async function forEachPostingGroup(
-  db: Db,
-  where: SQL,
-  inspect: (stored: StoredBlock, rows: IndexRow[]) => void,
-  use: (postings: Posting[]) => Promise<void>,
-): Promise<void> {
-  const titled = await selectRows(
-    db,
-    { id: session.id, title: sql<string>`${session.title}` },
-    sql`${session} where ${where} and ${session.title} is not null`,
-  );
-  let postings = titled.flatMap(({ id, title }) => titlePostingOf(id, title));
-  let textSize = 0;
-  for await (const stored of readBlocks(db, sql`${where} and ${block.messageCount} > 0`)) {
-    const rows = storedIndexRows(stored);
-    inspect(stored, rows);
-    for (const posting of postingsOf(stored.sessionId, stored.firstSeq, rows)) {
-      postings.push(posting);
-      textSize += posting[1].length;
+export async function addPostings(db: Db, all: Posting[]): Promise<void> {
+  for (const [table, postings] of await byTable(db, all, ([rowId]) => splitRowId(rowId).sessionId)) {
+    // FTS5 writes a segment whenever a row id goes down.
+    postings.sort(([a], [b]) => a - b);
+    for (let start = 0; start < postings.length; start += ROWS_PER_STATEMENT) {
+      const group = postings.slice(start, start + ROWS_PER_STATEMENT);
+      await db.$client.execute({
+        sql: `insert into ${table} (rowid, body) values ${Array(group.length).fill("(?, ?)").join()}`,
+        args: group.flatMap(([rowId, body]) => [BigInt(rowId), body]),
+      });
     }
-    if (textSize < TEXT_PER_STATEMENT) continue;
-    await use(postings);
-    [postings, textSize] = [[], 0];
   }
-  await use(postings);
+}
+
+type RowRange = [first: number, last: number];
+
+/** Returns the tables that it changed, which keep the terms until they are rewritten. */
+async function removeRows(db: Db, all: RowRange[]): Promise<string[]> {
+  const tables = await byTable(db, all, ([first]) => splitRowId(first).sessionId);
+  for (const [table, ranges] of tables) {
+    await db.run(sql`delete from ${sql.raw(table)} where rowid in (
+      select id from (${tuples(ranges)}) cross join ${sql.raw(`${table}_docsize`)} on id between c0 and c1)`);
+  }
+  return [...tables.keys()];
+}
+
+export async function removeTitlePostings(db: Db, sessionIds: number[]): Promise<void> {
+  await removeRows(
+    db,
+    sessionIds.map((id) => [rowIdOf(id, placeOf(0, Rank.title)), rowIdOf(id, placeOf(0, Rank.title))]),
+  );
+}
+
+/** Takes every term of these sessions out of the index, and leaves no trace of them. */
+export async function eraseFromIndex(db: Db, sessionIds: number[]): Promise<void> {
+  await rewrite(
+    db,
+    await removeRows(
+      db,
+      sessionIds.map((id) => [rowIdOf(id, 0), rowIdOf(id + 1, 0) - 1]),
+    ),
+  );
+}
+
+/** Leaves no trace of the titles that these sessions used to have. */
+export async function eraseFormerTitles(db: Db, sessionIds: number[]): Promise<void> {
+  await rewrite(db, [...(await byTable(db, sessionIds, (id) => id)).keys()]);
+}
+
+async function rewrite(db: Db, tables: string[]): Promise<void> {
+  for (const table of tables) await db.$client.execute(`insert into ${table} (${table}) values ('optimize')`);
+  await clearPageGaps(
+    db,
+    tables.flatMap((table) => [`${table}_data`, `${table}_idx`]),
+  );
 }

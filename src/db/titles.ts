@@ -2,7 +2,7 @@ import { sql } from "drizzle-orm";
 import { recordKey, session, titleHint } from "../../drizzle/schema.ts";
 import { among, selectRows, selectValues, updateRows } from "./bulk.ts";
 import type { Db } from "./connection.ts";
-import { type Posting, removePostings, titlePostingOf } from "./search-index.ts";
+import { type Posting, removeTitlePostings, titlePostingOf } from "./search-index.ts";
 
 /** The sessions that title hints with these keys are for. */
 export function hintedSessions(db: Db, keys: string[]): Promise<number[]> {
@@ -41,9 +41,9 @@ export async function settleTitles(db: Db, sessionIds: Iterable<number>): Promis
     [title],
     changes.map((row) => [row.id, row.best]),
   );
-  await removePostings(
+  await removeTitlePostings(
     db,
-    changes.flatMap((row) => (row.title === null ? [] : titlePostingOf(row.id, row.title))),
+    changes.filter((row) => row.title !== null).map((row) => row.id),
   );
   return changes.flatMap((row) => (row.best === null ? [] : titlePostingOf(row.id, row.best)));
 }

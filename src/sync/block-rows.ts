@@ -11,15 +11,7 @@ const ROWS_PER_STATEMENT = 1000;
 // A session that is watched grows a line at a time, and lines compress badly alone.
 const JOIN_BELOW_BYTES = 64 << 10;
 
-const NUMBERS = [
-  "sessionId",
-  "versionId",
-  "offset",
-  "size",
-  "firstSeq",
-  "messageCount",
-  "indexChecksum",
-] as const;
+const NUMBERS = ["sessionId", "versionId", "offset", "size", "firstSeq", "messageCount"] as const;
 const FIELDS = [...NUMBERS, "messageOffsets", "readerState", "data"] as const;
 const INSERT = `insert into block (${FIELDS.map((field) => `"${block[field].name}"`).join()}) values `;
 const PLACEHOLDERS = `(${FIELDS.map(() => "?").join()})`;
@@ -54,7 +46,6 @@ export async function joinToLastBlock(db: Db, added: BlockRow): Promise<boolean>
     .set({
       size: last.size + added.size,
       messageCount: last.messageCount + added.messageCount,
-      indexChecksum: last.indexChecksum + added.indexChecksum,
       messageOffsets: JSON.stringify([
         ...offsetsOf(last),
         ...offsetsOf(added).map((start) => last.size + start),

@@ -1,7 +1,6 @@
 // Reads, parses and compresses a file. No database, so that it can run on a worker thread.
 import { compress } from "../db/compression.ts";
 import { fingerprint } from "../db/fingerprint.ts";
-import { checksumOf } from "../db/search-index.ts";
 import type { Version } from "../db/versions.ts";
 import type { SyncProblem } from "../shapes.ts";
 import { readers } from "../sources/readers.ts";
@@ -38,7 +37,6 @@ export interface Digest extends Omit<Survey, "requests" | "brokenLines"> {
   data: Uint8Array;
   size: number;
   readerState: string;
-  indexChecksum: number;
   requests: (SeenRequest & { cost: number | null })[];
 }
 
@@ -116,7 +114,6 @@ export async function* readParts(job: Job): AsyncGenerator<Part> {
       data: compress(chunk.bytes),
       size: chunk.bytes.length,
       readerState: part.end.readerState,
-      indexChecksum: checksumOf(derived.indexRows),
     });
     part.problems = part.problems.concat(problems);
     part.end = surveyor.position;

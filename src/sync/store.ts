@@ -1,5 +1,6 @@
 import { fileVersion, session } from "../../drizzle/schema.ts";
 import type { Db } from "../db/connection.ts";
+import { currentShard } from "../db/search-shards.ts";
 import { identityKey } from "../lifecycle/identity.ts";
 import { findRefused } from "../lifecycle/inheritance.ts";
 import { blockedKeys, hasTombstones } from "../lifecycle/tombstones.ts";
@@ -36,6 +37,7 @@ export async function storeParts(db: Db, parts: Part[], open: OpenFiles): Promis
       parts.flatMap((part) => targetOf(part, open) ?? []),
     ),
     lastSessionId: await lastIdOf(db, session),
+    shard: parts.some(({ origin }) => origin.type === "new session") ? await currentShard(db) : 0,
     lastVersionId: await lastIdOf(db, fileVersion),
   });
   const stored: Part[] = [];
@@ -75,6 +77,8 @@ interface Known {
   versions: Map<number, VersionRow>;
   lastSessionId: number;
   lastVersionId: number;
+  /** For new sessions. */
+  shard: number;
 }
 
 class Writer {
@@ -132,7 +136,7 @@ class Writer {
     const stored = this.#known.sessions.get(identityKey(identity));
     if (part.origin.type !== "new session") return stored;
     if (stored) return undefined;
-    const row = newSession(++this.#known.lastSessionId, identity);
+    const row = { ...newSession(++this.#known.lastSessionId, identity), indexShard: this.#known.shard };
     this.#known.sessions.set(identityKey(identity), row);
     this.#relinked.add(row);
     return row;
@@ -158,7 +162,7 @@ class Writer {
 
   async #addBlock(part: Part, row: SessionRow, version: VersionRow, digest: Digest): Promise<void> {
     const counter = part.kind === "transcript" ? "messageCount" : "spillCount";
-    const { size, data, readerState, indexChecksum, messageOffsets } = digest;
+    const { size, data, readerState, messageOffsets } = digest;
     const added: BlockRow = {
       ...{
         sessionId: row.id,
@@ -167,7 +171,6 @@ class Writer {
         size,
         data,
         readerState,
-        indexChecksum,
       },
       ...{
         firstSeq: row[counter],
