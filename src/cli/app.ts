@@ -1,14 +1,14 @@
-import pc from "picocolors";
 import type { Archive } from "../db/connection.ts";
 import { openArchive } from "../db/open.ts";
 import { invalid } from "../errors.ts";
 import { absolutePath, defaultArchivePath } from "../paths.ts";
 import type { Environment } from "../sources/types.ts";
 import { inert, inertJson } from "../text.ts";
+import { type Colors, createColors } from "./colors.ts";
 import { stderr, stdout } from "./output.ts";
 import type { Parsed } from "./parse.ts";
 
-export type Colors = ReturnType<typeof pc.createColors>;
+export type { Colors };
 
 /** One run of one command: what was typed, the archive, and where to print. */
 export class App {
@@ -27,7 +27,7 @@ export class App {
     const format = this.choice("format", ["table", "json", "md"]);
     this.isJson = this.has("json") || format === "json";
     this.isTerminal = stdout.isTerminal && format !== "md";
-    this.colors = pc.createColors(
+    this.colors = createColors(
       this.isTerminal && !this.has("no-color") && !env.NO_COLOR && env.TERM !== "dumb",
     );
   }
