@@ -22,7 +22,7 @@ export function runOnce(program: Program, args: string[], input = ""): Measure &
   const milliseconds = performance.now() - start;
   if (!result.success)
     throw new Error(`${program.name} ${args.join(" ")} failed: ${result.stderr.toString().slice(0, 500)}`);
-  return { milliseconds, peakBytes: result.resourceUsage.maxRSS * 1024, stdout: result.stdout.toString() };
+  return { milliseconds, peakBytes: result.resourceUsage.maxRSS, stdout: result.stdout.toString() };
 }
 
 /** The median time and the highest peak of several runs. */
