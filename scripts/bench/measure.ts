@@ -11,10 +11,13 @@ const MAX_RUNS = 15;
 /** No further run starts once a case has taken this long. */
 const BUDGET_MS = 8000;
 
+// GNU time, because a child's own figure includes this process's peak from before it started.
+const PEAK_REPORTER = process.platform === "linux" && Bun.which("time") ? ["time", "-f", "peak %M"] : [];
+
 /** One whole process. A failure ends the benchmark, since its time would mean nothing. */
 export function runOnce(program: Program, args: string[], input = ""): Measure & { stdout: string } {
   const start = performance.now();
-  const result = Bun.spawnSync([...program.command, ...args], {
+  const result = Bun.spawnSync([...PEAK_REPORTER, ...program.command, ...args], {
     env: program.env,
     stdin: Buffer.from(input),
     cwd: program.store,
@@ -22,7 +25,8 @@ export function runOnce(program: Program, args: string[], input = ""): Measure &
   const milliseconds = performance.now() - start;
   if (!result.success)
     throw new Error(`${program.name} ${args.join(" ")} failed: ${result.stderr.toString().slice(0, 500)}`);
-  return { milliseconds, peakBytes: result.resourceUsage.maxRSS, stdout: result.stdout.toString() };
+  const peakBytes = Number(/peak (\d+)\n$/.exec(result.stderr.toString())?.[1] ?? 0) * 1024;
+  return { milliseconds, peakBytes, stdout: result.stdout.toString() };
 }
 
 /** The median time and the highest peak of several runs. */

@@ -1,9 +1,9 @@
 // Verifies the database, the blocks, the search index and the lifecycle's invariants.
 import { sql } from "drizzle-orm";
 import { findBlocks, loadBlocks } from "../db/blocks.ts";
-import { selectValues } from "../db/bulk.ts";
 import type { Archive, Db } from "../db/connection.ts";
-import { checksumOf, postingsOf, storedIndexRows } from "../db/search-index.ts";
+import { postingsOf, storedIndexRows } from "../db/search-index.ts";
+import { indexedRowIds } from "../db/search-shards.ts";
 import { indexable, placeOf, Rank, rowIdOf, splitRowId } from "../db/search-text.ts";
 import { messageOf } from "../errors.ts";
 import { listSome } from "../lifecycle/ids.ts";
@@ -70,7 +70,7 @@ export async function checkArchive(archive: Archive): Promise<CheckResult> {
 }
 
 async function checkContent(db: Db, report: (what: string, found: number[]) => void): Promise<void> {
-  const [broken, changed] = [new Set<number>(), new Set<number>()];
+  const broken = new Set<number>();
   const expected = new Set<number>();
   const expect = (rowId: number, body: string) => /[a-z0-9\u0080-\uffff]/i.test(body) && expected.add(rowId);
   for (const info of await findBlocks(db, sql`true`)) {
@@ -79,22 +79,17 @@ async function checkContent(db: Db, report: (what: string, found: number[]) => v
     if (stored?.bytes.length !== info.size) broken.add(info.sessionId);
     if (!stored || info.messageCount === 0) continue;
     const rows = storedIndexRows(stored);
-    if (checksumOf(rows) !== info.indexChecksum) changed.add(info.sessionId);
     for (const [rowId, body] of postingsOf(info.sessionId, info.firstSeq, rows)) expect(rowId, body);
   }
   const { rows: titles } = await db.run(sql`select id, title from session where title is not null`);
   for (const row of titles)
     expect(rowIdOf(Number(row[0]), placeOf(0, Rank.title)), indexable(String(row[1])));
 
-  await db.run(
-    sql`create virtual table if not exists temp.indexed_terms using fts5vocab(main, search_index, instance)`,
-  );
-  const indexed = new Set(await selectValues(db, sql<number>`distinct doc`, sql`temp.indexed_terms`));
+  const indexed = new Set(await indexedRowIds(db));
   const sessionsOf = (rowIds: Set<number>) => [
     ...new Set([...rowIds].map((rowId) => splitRowId(rowId).sessionId)),
   ];
   report("sessions with a damaged block", [...broken]);
-  report("sessions whose text is not what was indexed", [...changed]);
   report("sessions with text missing from the search index", sessionsOf(expected.difference(indexed)));
   report(
     "sessions with surplus terms in the search index",
