@@ -6,7 +6,7 @@ import { PRIVATE_FILE, PRIVATE_FOLDER } from "../write.ts";
 /** "Dcnt", in the header's application id. */
 export const APPLICATION_ID = 0x44636e74;
 
-const SQLITE_MAGIC = "SQLite format 3\0";
+export const SQLITE_MAGIC = "SQLite format 3\0";
 const APPLICATION_ID_AT = 68;
 
 export const lockPath = (archive: string) => `${archive}-lock`;

@@ -1,0 +1,153 @@
+// Importing a state: preview, then apply what was previewed.
+import { sql } from "drizzle-orm";
+import { session } from "../../drizzle/schema.ts";
+import { selectRows, selectValues } from "../db/bulk.ts";
+import type { Archive, Db } from "../db/connection.ts";
+import { isLoose } from "../db/fingerprint.ts";
+import { hasIdentity } from "../lifecycle/identity.ts";
+import { findRefused, LINEAGE_FIELDS } from "../lifecycle/inheritance.ts";
+import { planFor } from "../lifecycle/plan.ts";
+import { applyVerdicts } from "../lifecycle/rule-enforcement.ts";
+import { judge, listRules, type Verdicts } from "../lifecycle/rule-matching.ts";
+import { secretCondition } from "../lifecycle/rules.ts";
+import { completeErasure, setSessionUserState } from "../lifecycle/state.ts";
+import { subtreeOf } from "../lifecycle/tree.ts";
+import { isHidden } from "../lifecycle/visibility.ts";
+import type { Outcome, Plan } from "../shapes.ts";
+import { readDecisions } from "./export.ts";
+import { byKey, isStanding, type Merge, merge } from "./merge.ts";
+import { findSpared, notUpToDate } from "./spared.ts";
+import { type Entry, identityOf, keyOf, type RuleEntry, type State, termsOf } from "./state-file.ts";
+import { storeKeys, storeMerge } from "./store.ts";
+
+export interface ImportPlan {
+  /** The decisions that are new here, whether or not their sessions are stored. */
+  changes: Record<"archived" | "unarchived" | "deleted" | "resumed" | "lifted", Entry[]> & {
+    spawn_ids: string[];
+    rules_added: RuleEntry[];
+    rules_removed: RuleEntry[];
+  };
+  /** What they do to the stored sessions, the rules included. */
+  archive: Plan;
+  unarchive: Plan;
+  delete: Plan;
+  byRules: Verdicts;
+  taken: Merge;
+}
+
+class Rehearsal extends Error {}
+
+/** Writes the marks, looks at what follows from them, and takes them back. No session is touched. */
+export async function previewImport(archive: Archive, state: State): Promise<ImportPlan> {
+  let plan: ImportPlan | undefined;
+  try {
+    await archive.write(async (db) => {
+      plan = await stage(db, state);
+      throw new Rehearsal();
+    });
+  } catch (error) {
+    if (!(error instanceof Rehearsal)) throw error;
+  }
+  return plan as ImportPlan;
+}
+
+/** All or nothing. It takes no tombstone that the preview did not, and lets the rules take no other session. */
+export async function applyImport(
+  archive: Archive,
+  state: State,
+  confirmed: ImportPlan,
+): Promise<{ plan: ImportPlan } & Omit<Outcome, "plan">> {
+  const agreed = byKey(confirmed.taken.tombstones);
+  const tombstones = state.tombstones.filter((entry) => agreed.has(keyOf(entry)));
+  const plan = await archive.write(async (db) => {
+    const staged = await stage(db, { ...state, tombstones }, confirmed.byRules);
+    await storeKeys(db, staged.taken.tombstones, (key) => !isLoose(key));
+    await applyVerdicts(db, staged.byRules);
+    // Those that the file names have their tombstones by now; the others go with an ancestor.
+    await setSessionUserState(db, staged.delete.selected, "deleted", { isInherited: true });
+    return staged;
+  });
+  return { plan, ...(await completeErasure(archive)) };
+}
+
+async function stage(db: Db, state: State, confirmed?: Verdicts): Promise<ImportPlan> {
+  const ours = await readDecisions(db);
+  const keeps = ours.rules.filter(({ action, state }) => action === "keep" && state === "added");
+  const taken = merge(ours, state, await findSpared(db, state.tombstones, keeps));
+  const changes = changesOf(ours, taken);
+
+  const hiddenBefore = await hiddenIds(db);
+  await storeMerge(db, taken);
+  // Only these can name a child, so the bulk of the keys can wait until the import is confirmed.
+  await storeKeys(db, taken.tombstones, isLoose);
+
+  const named = hasIdentity(session, taken.tombstones.map(identityOf));
+  const stored = await selectRows(
+    db,
+    LINEAGE_FIELDS,
+    sql`${session} where ${session.isSubagent} or ${named}`,
+  );
+  const refused = [...(await findRefused(db, stored))].map(({ id }) => id);
+  const byRules = await ruleVerdicts(db, changes, new Set(await subtreeOf(db, refused)), confirmed);
+  const deletion = await planFor(db, "delete", [...refused, ...byRules.delete]);
+
+  const going = new Set(deletion.sessions.map(({ id }) => id));
+  const hidden = (await hiddenIds(db)).union(new Set(byRules.archive));
+  const only = (some: Set<number>, others: Set<number>) => [...some.difference(others).difference(going)];
+  return {
+    changes,
+    archive: await planFor(db, "archive", only(hidden, hiddenBefore)),
+    unarchive: await planFor(db, "unarchive", only(hiddenBefore, hidden)),
+    delete: deletion,
+    byRules,
+    taken,
+  };
+}
+
+const hiddenIds = async (db: Db) =>
+  new Set(await selectValues(db, session.id, sql`${session} where ${isHidden}`));
+
+/** What only moves a time forward, or adds keys, is no news to the user. */
+function changesOf(ours: State, taken: Merge): ImportPlan["changes"] {
+  const [marks, tombstones] = [byKey(ours.marks), byKey(ours.tombstones)];
+  const standing = new Set(ours.rules.filter(({ state }) => state === "added").map(termsOf));
+  const newly = (state: string) =>
+    taken.marks.filter((mark) => mark.state === state && marks.get(keyOf(mark))?.state !== state);
+  return {
+    archived: newly("archived"),
+    unarchived: newly("unarchived"),
+    deleted: taken.tombstones.filter(
+      (one) => isStanding(one) && tombstones.get(keyOf(one))?.resumed !== false,
+    ),
+    resumed: taken.tombstones.filter((one) => one.resumed && !tombstones.has(keyOf(one))),
+    lifted: [...byKey([...taken.lifts, ...newly("lifted")]).values()],
+    spawn_ids: taken.spawn_ids,
+    rules_added: taken.rules.filter((rule) => rule.state === "added" && !standing.has(termsOf(rule))),
+    rules_removed: taken.rules.filter((rule) => rule.state === "removed" && standing.has(termsOf(rule))),
+  };
+}
+
+/** As for `rules add` and `rules rm`: what the new rules take, and what a removed keep rule exposes. */
+async function ruleVerdicts(
+  db: Db,
+  { rules_added, rules_removed }: ImportPlan["changes"],
+  going: Set<number>,
+  confirmed: Verdicts | undefined,
+): Promise<Verdicts> {
+  const isExposed = rules_removed.some(({ action }) => action === "keep");
+  if (rules_added.length === 0 && !isExposed) return { archive: [], delete: [], resumable: new Set() };
+  const [rules, added] = [await listRules(db), new Set(rules_added.map(termsOf))];
+  const acting = rules.filter((rule) => isExposed || rule.action === "keep" || added.has(termsOf(rule)));
+  const hasSecret = await secretCondition(db, rules);
+  const due = await judge(db, acting, hasSecret);
+  const { resumable } = await judge(db, rules, hasSecret);
+  // An import does not sync first, so a session that may have been resumed is left to the next sync.
+  const waiting = new Set(await notUpToDate(db, [...resumable, ...due.archive]));
+  const agreed = (action: "archive" | "delete") => [
+    ...new Set(due[action])
+      .intersection(new Set(confirmed?.[action] ?? due[action]))
+      .difference(waiting)
+      .difference(going),
+  ];
+  return { archive: agreed("archive"), delete: agreed("delete"), resumable };
+}
