@@ -1,10 +1,15 @@
 // Builds dist/decant for this machine.
 import { join } from "node:path";
 import { compile, ROOT } from "./compile.ts";
+import { PLATFORMS } from "./platforms.ts";
 import { buildWeb } from "./web.ts";
 
-const ABI: Record<string, string> = { linux: "-gnu", win32: "-msvc" };
+const machine = `${process.platform}-${process.arch}`;
+const platform = PLATFORMS[machine];
+if (!platform) throw new Error(`Decant builds on ${Object.keys(PLATFORMS).join(", ")}, not on ${machine}`);
 
-const nativePackage = `@libsql/${process.platform}-${process.arch}${ABI[process.platform] ?? ""}`;
 await buildWeb();
-await compile({ nativeModule: Bun.resolveSync(nativePackage, ROOT), outfile: join(ROOT, "dist", "decant") });
+await compile({
+  nativeModule: Bun.resolveSync(platform.libsql, ROOT),
+  outfile: join(ROOT, "dist", "decant"),
+});

@@ -5,7 +5,19 @@ export const ROOT = join(import.meta.dirname, "..");
 
 const WORKERS = [...new Bun.Glob("src/*/worker.ts").scanSync(ROOT)];
 
-export interface Target {
+// Trimming drops Bun's own command line, and these parts, which Decant never calls. That halves the
+// binary. A call to one throws ERR_FEATURE_REMOVED. bun-types does not know the option yet.
+const UNUSED_BUN_APIS = `archive bundler cron ffi fs-router html-rewriter http3 image inspector json5 macros markdown
+  password plugin profiler redis s3 secrets shell sql sqlite temporal terminal test toml udp webassembly
+  webview xml yaml`;
+
+function trimming(target = `bun-${process.platform}`) {
+  // Asking for a missing locale ends the process. On Linux the default is always English.
+  const locales = target.includes("linux") ? ["en"] : undefined;
+  return { trim: { locales, remove: UNUSED_BUN_APIS.split(/\s+/) } };
+}
+
+interface Target {
   /** The file that `require` should load as libSQL's native part. */
   nativeModule: string;
   outfile: string;
@@ -47,6 +59,7 @@ export async function compile({ nativeModule, outfile, compile: platform }: Targ
     plugins: [staticNativeModule(nativeModule)],
     compile: {
       ...platform,
+      ...trimming(platform?.target),
       outfile,
       assets: [join(ROOT, "migrations"), join(ROOT, "dist", "web")],
       // Or the folder that it runs in would change what it does.
