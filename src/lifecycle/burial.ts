@@ -57,7 +57,7 @@ export async function bury(db: Db, graves: Grave[]): Promise<Map<string, number>
       sourceSessionId: grave.sourceSessionId,
       deletedAt: standing?.deletedAt ?? grave.at ?? now,
       sourcePath: grave.sourcePath ?? before?.sourcePath ?? null,
-      parentSourceId: standing?.parentSourceId ?? grave.parentSourceId,
+      parentSourceId: standing?.parentSourceId ?? grave.parentSourceId ?? grave.rootSourceId,
       withParent: (standing ?? grave).withParent,
       isResumable: (standing ?? grave).isResumable,
       isLifted: false,

@@ -95,7 +95,7 @@ async function gravesOf(db: Db, ids: number[], { isInherited, resumable }: Delet
   const going = new Set<number | null>(ids);
   return rows.map((row) => ({
     ...row,
-    parentSourceId: row.storedParent ?? row.parentSourceId ?? row.rootSourceId,
+    parentSourceId: row.storedParent ?? row.parentSourceId,
     withParent: isInherited === true || going.has(row.parentSessionId),
     isResumable: resumable?.has(row.id) === true,
     leads: leadsOf.get(row.id) ?? [],

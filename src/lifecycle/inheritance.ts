@@ -1,13 +1,13 @@
 // Passes a deletion on to descendants that were not there when it was made.
 import { sql } from "drizzle-orm";
-import { session, sessionUserState } from "../../drizzle/schema.ts";
-import { selectRows } from "../db/bulk.ts";
+import { deletedKey, session, sessionUserState, tombstone } from "../../drizzle/schema.ts";
+import { among, selectRows, updateRows } from "../db/bulk.ts";
 import type { Db } from "../db/connection.ts";
 import { namedFingerprint } from "../db/fingerprint.ts";
-import { bury, type Grave } from "./burial.ts";
+import { bury, findTombstones, type Grave } from "./burial.ts";
 import { deleteSessionIdentities } from "./delete.ts";
 import { hasIdentity, type Identity, identityKey, SPAWN_TOOL, spawnId } from "./identity.ts";
-import { deletedKeysAmong } from "./tombstones.ts";
+import { deletedKeysAmong, keysWithTombstones } from "./tombstones.ts";
 
 type Maybe = string | null | undefined;
 
@@ -29,15 +29,17 @@ export const LINEAGE_FIELDS = {
   spawnName: session.spawnName,
 };
 
+const spawnIdOf = ({ rootSourceId, spawnToolUseId }: Lineage) =>
+  rootSourceId && spawnToolUseId ? spawnId(rootSourceId, spawnToolUseId) : undefined;
+
+const named = (tool: string, names: Maybe[]) =>
+  names.flatMap((sourceSessionId) => (typeof sourceSessionId === "string" ? { tool, sourceSessionId } : []));
+
 /** The marks that would doom a session by descent: its ancestors' and its spawning call's. */
-function forebearsOf({ tool, rootSourceId, parentSourceId, spawnToolUseId, aliases = [] }: Lineage) {
-  const names = [rootSourceId, parentSourceId, ...aliases].filter((name) => typeof name === "string");
-  const spawn =
-    rootSourceId && spawnToolUseId
-      ? [{ tool: SPAWN_TOOL, sourceSessionId: spawnId(rootSourceId, spawnToolUseId) }]
-      : [];
-  return [...names.map((sourceSessionId) => ({ tool, sourceSessionId })), ...spawn];
-}
+const forebearsOf = (child: Lineage) => [
+  ...named(child.tool, [child.rootSourceId, child.parentSourceId]),
+  ...named(SPAWN_TOOL, [spawnIdOf(child)]),
+];
 
 const spawnKeyOf = ({ rootSourceId, parentSourceId, spawnName }: Lineage) =>
   spawnName ? namedFingerprint(rootSourceId ?? parentSourceId ?? "", spawnName) : undefined;
@@ -52,8 +54,9 @@ export async function findRefused<T extends Lineage>(
   assumeDeleted: Parameters<typeof identityKey>[0][] = [],
 ): Promise<Set<T>> {
   const dependents = new Map<string, T[]>();
+  const aliasesOf = await aliasesOfNew(db, candidates);
   const asked = candidates.flatMap((candidate) =>
-    [candidate, ...forebearsOf(candidate)].map((mark) => {
+    [candidate, ...forebearsOf(candidate), ...aliasesOf(candidate)].map((mark) => {
       const key = identityKey(mark);
       if (!dependents.get(key)?.push(candidate)) dependents.set(key, [candidate]);
       return mark;
@@ -84,6 +87,16 @@ export async function findRefused<T extends Lineage>(
   return refused;
 }
 
+/** An alias keeps a renamed file out. A session that is stored under its own name was not selected, and stays. */
+async function aliasesOfNew(db: Db, candidates: Lineage[]) {
+  const aliased = candidates.filter(({ aliases }) => aliases?.length);
+  const stored = new Set((aliased.length > 0 ? await storedAmong(db, aliased) : []).map(identityKey));
+  return (one: Lineage) => (stored.has(identityKey(one)) ? [] : named(one.tool, one.aliases ?? []));
+}
+
+const storedAmong = (db: Db, identities: Identity[]) =>
+  selectRows(db, LINEAGE_FIELDS, sql`${session} where ${hasIdentity(session, identities)}`);
+
 export const storedSubagents = (db: Db) =>
   selectRows(db, LINEAGE_FIELDS, sql`${session} where ${session.isSubagent} = 1`);
 
@@ -91,13 +104,55 @@ export const storedSubagents = (db: Db) =>
  * Gives tombstones to refused sessions without storing their text, and deletes the stored sessions
  * that turn out to be among them or below them. Returns the ids of those.
  */
-export async function inheritDeletedSessionTombstone(db: Db, graves: Grave[]): Promise<number[]> {
+export async function inheritDeletedSessionTombstone(db: Db, graves: (Grave & Lineage)[]): Promise<number[]> {
+  const earlier = await findTombstones(db, graves);
+  const fresh = graves.filter((grave) => !earlier.get(identityKey(grave))?.isMarked);
   await bury(db, graves);
-  const named = await selectRows(db, LINEAGE_FIELDS, sql`${session} where ${hasIdentity(session, graves)}`);
-  const doomed = [...named, ...(await findRefused(db, await storedSubagents(db)))];
-  return deleteSessionIdentities(
+  const doomed = [...(await storedAmong(db, graves)), ...(await findRefused(db, await storedSubagents(db)))];
+  const erased = await deleteSessionIdentities(
     db,
     doomed.map(({ id }) => id),
     { isInherited: true },
   );
+  await tieToForebears(db, [...doomed, ...fresh.filter(({ withParent }) => withParent)]);
+  return erased;
+}
+
+/** Makes the nearest deleted forebear each tombstone's parent, so that lifting that one lifts these. */
+async function tieToForebears(db: Db, heirs: Lineage[]): Promise<void> {
+  if (heirs.length === 0) return;
+  const spawners = await deletedSpawners(db, heirs);
+  const nearestFirst = (heir: Lineage) => {
+    const callers = [spawnIdOf(heir), spawnKeyOf(heir)].map((lead) => spawners.get(lead));
+    const names = [heir.parentSourceId, ...callers, heir.rootSourceId, ...(heir.aliases ?? [])];
+    return named(
+      heir.tool,
+      names.filter((name) => name !== heir.sourceSessionId),
+    ) as Identity[];
+  };
+  const tombstones = await findTombstones(db, [...heirs, ...heirs.flatMap(nearestFirst)]);
+  const ties = heirs.flatMap((heir) => {
+    const forebear = nearestFirst(heir).find((one) => tombstones.get(identityKey(one))?.isMarked);
+    return forebear ? [[tombstones.get(identityKey(heir))?.id, forebear.sourceSessionId]] : [];
+  });
+  await updateRows(db, tombstone.id, [tombstone.parentSourceId], ties);
+}
+
+/** The deleted sessions whose calls started these, by spawn id and by spawn key. */
+async function deletedSpawners(db: Db, heirs: Lineage[]): Promise<Map<Maybe, string>> {
+  const [keys = [], ids = []] = [spawnKeyOf, spawnIdOf].map((leadOf) =>
+    heirs.flatMap((heir) => leadOf(heir) ?? []),
+  );
+  const name = tombstone.sourceSessionId;
+  const byKey = await selectRows(
+    db,
+    { name, lead: deletedKey.key },
+    sql`${keysWithTombstones} where ${among(deletedKey.key, keys)} and not ${tombstone.isLifted}`,
+  );
+  const byId = await selectRows(
+    db,
+    { name, lead: sql<string>`spawn.value` },
+    sql`${tombstone}, json_each(${tombstone.spawnIds}) spawn where ${among(sql`spawn.value`, ids)}`,
+  );
+  return new Map([...byKey, ...byId].map(({ name, lead }) => [lead, name]));
 }

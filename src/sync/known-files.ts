@@ -1,6 +1,4 @@
 // Prepares the jobs that need the archive: files seen before, and files whose first reading bounced.
-import { sql } from "drizzle-orm";
-import { deletedKey } from "../../drizzle/schema.ts";
 import type { Archive } from "../db/connection.ts";
 import { identityKey } from "../lifecycle/identity.ts";
 import { hasTombstones } from "../lifecycle/tombstones.ts";
@@ -28,7 +26,6 @@ export async function* readKnownFile(
     const mayHoldCopies = (hasBounced || row?.isPartial) && (await hasTombstones(db));
     return { stored: row, sifting: mayHoldCopies ? await siftCopies(db, file, header) : undefined };
   });
-  if (sifting?.renamed.length) await blockRenamedCopies(archive, sifting.renamed);
   if (sifting && !sifting.hasOwnMessages && !stored)
     return yield { type: "passed over", file, status: "skipped_deleted" };
 
@@ -42,17 +39,5 @@ export async function* readKnownFile(
   };
   yield* readParts(
     stored ? { ...job, ...(await archive.read((db) => compare(db, stored.id, job, lastRead))) } : job,
-  );
-}
-
-/** A fork of this fork would point at the new ids, so they join the tombstone of what they copy. */
-async function blockRenamedCopies(
-  archive: Archive,
-  renamed: [newKey: string, deletedKey: string][],
-): Promise<void> {
-  await archive.write((db) =>
-    db.run(sql`insert into ${deletedKey} (tombstone_id, key)
-      select original.tombstone_id, pair.value ->> 0 from json_each(${JSON.stringify(renamed)}) pair
-      cross join deleted_key original on original.key = pair.value ->> 1 where true on conflict do nothing`),
   );
 }

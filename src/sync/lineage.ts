@@ -1,7 +1,7 @@
 // Resolves each subagent's parent from what its family's files say, whatever order they came in.
 import { sql } from "drizzle-orm";
 import { session, toolCall } from "../../drizzle/schema.ts";
-import { among, selectRows, valuesOf } from "../db/bulk.ts";
+import { among, selectRows, updateRows, valuesOf } from "../db/bulk.ts";
 import type { Db } from "../db/connection.ts";
 import { hasIdentity, identityKey } from "../lifecycle/identity.ts";
 import { LINEAGE_FIELDS } from "../lifecycle/inheritance.ts";
@@ -51,8 +51,7 @@ export async function linkFamilies(db: Db, changed: SessionRow[]): Promise<void>
     const isSame = link.parent === child.parentSessionId && link.callId === child.spawnToolUseId;
     return isSame ? [] : [[child.id, link.parent, link.callId]];
   });
-  await db.run(sql`update ${session} set parent_session_id = value ->> 1, spawn_tool_use_id = value ->> 2
-    from json_each(${JSON.stringify(links)}) where ${session.id} = value ->> 0`);
+  await updateRows(db, session.id, [session.parentSessionId, session.spawnToolUseId], links);
   await settleDepths(db, [
     ...links.map(([id]) => id as number),
     ...changed.filter((row) => row.isSubagent).map(({ id }) => id),

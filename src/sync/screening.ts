@@ -8,13 +8,15 @@ import { identityKey } from "../lifecycle/identity.ts";
 import { findRefused, inheritDeletedSessionTombstone, type Lineage } from "../lifecycle/inheritance.ts";
 import { dropMarks } from "../lifecycle/marks.ts";
 import type { Terms } from "../lifecycle/rule-matching.ts";
-import { hasTombstones } from "../lifecycle/tombstones.ts";
+import { deletedAmong, hasTombstones } from "../lifecycle/tombstones.ts";
 import type { Header } from "../sources/types.ts";
 import type { Batch } from "./batch.ts";
+import { blockRenamedCopies, readBorrowing } from "./borrowed.ts";
 import type { SourceFile } from "./discover.ts";
 import { findExcluded } from "./exclusion.ts";
 import { identify, lineageOf } from "./parts.ts";
 import { scanFile } from "./scan.ts";
+import { loadSessions } from "./session-rows.ts";
 import { loadSources, recordOf, saveSources } from "./source-records.ts";
 import type { Tally } from "./tally.ts";
 import { hasUnseenMessage } from "./without-copies.ts";
@@ -56,6 +58,7 @@ export class Screening {
     const waiting = new Set(arrivals);
     await this.#reopenResumed(arrivals);
     await this.#refuseDeleted(waiting);
+    await this.#traceBorrowed(waiting);
     if (hasDeleteRules) {
       const excluded = await this.#archive.read((db) => findExcluded(db, rules, [...waiting]));
       for (const { arrival } of excluded) waiting.delete(arrival);
@@ -95,17 +98,43 @@ export class Screening {
     }
   }
 
+  /** Refuses deleted transcripts under a new name, and follows deleted records through forks before any is stored. */
+  async #traceBorrowed(waiting: Set<Arrival>): Promise<void> {
+    const stored = await this.#archive.read((db) => loadSessions(db, [...waiting]));
+    const borrowings = [];
+    for (const arrival of waiting) {
+      const row = stored.get(identityKey(arrival));
+      if (row && !row.isPartial) continue;
+      // A file that cannot be read is reported when it is stored.
+      const borrowing = await readBorrowing(arrival.file, arrival.header).catch(() => undefined);
+      if (!borrowing) continue;
+      borrowings.push(borrowing);
+      const { writer } = borrowing;
+      if (row || !writer) continue;
+      if ((await this.#archive.read((db) => deletedAmong(db, arrival.tool, [writer]))).size === 0) continue;
+      waiting.delete(arrival);
+      this.#tally.noteFinished(arrival.file);
+      const refusal = {
+        ...(await fingerprintsOf(arrival)),
+        arrival: { ...arrival, sourceSessionId: writer },
+      };
+      await this.#archive.write((db) => recordRefusals(db, [refusal]));
+    }
+    const renamings = borrowings.flatMap((one) => one.renamings);
+    if (renamings.length > 0) await this.#archive.write((db) => blockRenamedCopies(db, renamings));
+  }
+
   async #refuse(
     list: ({ arrival: Arrival } & Pick<Grave, "isResumable" | "withParent">)[],
     recheck = false,
   ): Promise<void> {
     if (list.length === 0) return;
-    const read: (Refusal & { grave: Grave })[] = [];
+    const read: (Refusal & { grave: Grave & Lineage })[] = [];
     for (const { arrival, ...terms } of list) {
       const { keys, leads } = await fingerprintsOf(arrival);
-      const { tool, sourceSessionId, rootSourceId = null, parentSourceId, file } = arrival;
-      const lineage = { tool, sourceSessionId, rootSourceId, parentSourceId: parentSourceId ?? rootSourceId };
-      read.push({ arrival, keys, grave: { ...lineage, ...terms, sourcePath: file.path, leads } });
+      const { rootSourceId = null, parentSourceId = null, file } = arrival;
+      const grave = { ...arrival, ...terms, rootSourceId, parentSourceId, sourcePath: file.path, leads };
+      read.push({ arrival, keys, grave });
       this.#tally.noteFinished(file);
     }
     await this.#archive.write(async (db) => {
@@ -117,17 +146,14 @@ export class Screening {
           )
         : undefined;
       const refusals = read.filter(({ arrival }) => still?.has(arrival) ?? true);
+      const wasSeen = await seenBefore(db, refusals);
       for (const id of await inheritDeletedSessionTombstone(
         db,
         refusals.map(({ grave }) => grave),
       ))
         this.#tally.inherited.push(id);
-      const seen = await loadSources(
-        db,
-        refusals.map(({ arrival }) => arrival.file.path),
-      );
-      const { known = [], unseen = [] } = Object.groupBy(refusals, ({ arrival }) =>
-        seen.get(arrival.file.path)?.status === "skipped_deleted" ? "known" : "unseen",
+      const { known = [], unseen = [] } = Object.groupBy(refusals, (one) =>
+        wasSeen(one) ? "known" : "unseen",
       );
       await recordRefusals(db, known);
       for (const refusal of unseen) this.#deferred.push(refusal);
@@ -148,6 +174,18 @@ export class Screening {
     });
     if (resumed.length > 0) await this.#archive.write((db) => dropMarks(db, resumed));
   }
+}
+
+/** Whether this archive has refused a session's file before, here or where it lay before a move. */
+async function seenBefore(db: Db, refusals: Refusal[]): Promise<(refusal: Refusal) => boolean> {
+  const tombstones = await findTombstones(
+    db,
+    refusals.map(({ arrival }) => arrival),
+  );
+  const pathsOf = ({ arrival }: Refusal) =>
+    [arrival.file.path, tombstones.get(identityKey(arrival))?.sourcePath ?? []].flat();
+  const sources = await loadSources(db, refusals.flatMap(pathsOf));
+  return (refusal) => pathsOf(refusal).some((path) => sources.get(path)?.status === "skipped_deleted");
 }
 
 async function isResumed(db: Db, file: SourceFile, tombstoneId: number): Promise<boolean> {

@@ -1,7 +1,7 @@
 // Decides which lines of a file would bring deleted records back.
 import type { Db } from "../db/connection.ts";
 import { fingerprint, looseFingerprint } from "../db/fingerprint.ts";
-import { blockedKeys, deletedAmong } from "../lifecycle/tombstones.ts";
+import { blockedKeys } from "../lifecycle/tombstones.ts";
 import { forEachLine, parseLine } from "../sources/lines.ts";
 import { readers } from "../sources/readers.ts";
 import type { Header, ReaderState } from "../sources/types.ts";
@@ -14,15 +14,17 @@ interface Line {
   looseKey?: string | undefined;
   isMessage?: boolean;
   isHeader?: boolean | undefined;
-  claims?: string | undefined;
+  /** A compaction, which restates what came before it. */
+  isRecap?: boolean;
+  title?: string | undefined;
+  /** The record whose session the title is for, when that is not the file's own. */
+  titleKey?: string | undefined;
 }
 
 export interface Sifting {
   /** Undefined when the whole file may be stored. */
   keep: Range[] | undefined;
   hasOwnMessages: boolean;
-  /** The new ids that copies were given, each with the deleted key it repeats. Forks of this file repeat these. */
-  renamed: [newKey: string, deletedKey: string][];
 }
 
 export async function siftCopies(db: Db, file: SourceFile, header: Header): Promise<Sifting> {
@@ -33,23 +35,9 @@ export async function siftCopies(db: Db, file: SourceFile, header: Header): Prom
     identity,
     lines.flatMap(({ keys, looseKey }) => looseKey ?? keys),
   );
-  if (blocked.size === 0) return { keep: undefined, hasOwnMessages: true, renamed: [] };
-
-  const kept = keptLines(lines, blocked);
-  const claimed = new Set(kept.flatMap(({ claims }) => claims ?? []));
-  const deleted = await deletedAmong(db, file.tool, claimed);
-  // A deleted transcript that was renamed and has grown since still gives its old id in every record.
-  const isRenamed = !claimed.has(header.sourceSessionId) && claimed.size > 0 && deleted.size === claimed.size;
-  return {
-    keep: joinRanges(kept),
-    hasOwnMessages: !isRenamed && kept.some((line) => line.isMessage),
-    renamed: lines.flatMap(({ keys }) => {
-      const original = keys.find((key) => blocked.has(key));
-      return original
-        ? keys.filter((key) => !blocked.has(key)).map((key): [string, string] => [key, original])
-        : [];
-    }),
-  };
+  if (blocked.size === 0) return { keep: undefined, hasOwnMessages: true };
+  const kept = withoutEchoes(lines, new Set(keptLines(lines, blocked)), blocked);
+  return { keep: joinRanges(kept), hasOwnMessages: kept.some((line) => line.isMessage) };
 }
 
 /** Whether the file holds a message with none of these keys. */
@@ -77,7 +65,9 @@ async function readLines(file: SourceFile): Promise<Line[]> {
         looseKey: entry.looseId && looseFingerprint(entry.looseId),
         isMessage: entry.message !== undefined,
         isHeader: entry.isHeader,
-        claims: entry.claims,
+        isRecap: Boolean(entry.message?.compaction ?? entry.message?.isCompactSummary),
+        title: entry.customTitle ?? entry.aiTitle,
+        titleKey: entry.titleHint && fingerprint(entry.titleHint.recordId),
       });
     });
     offset += bytes.length;
@@ -103,6 +93,14 @@ function keptLines(lines: Line[], blocked: Set<string>): Line[] {
     else if (line.isMessage) followsOwn ||= at > lastCopy || precedesOwn[at] === true;
     return followsOwn;
   });
+}
+
+/** The agents write a title again on resuming, and quote earlier prompts when they compact. */
+function withoutEchoes(lines: Line[], kept: Set<Line>, blocked: Set<string>): Line[] {
+  const oldTitles = new Set(lines.flatMap((line) => (kept.has(line) ? [] : (line.title ?? []))));
+  return [...kept].filter(
+    ({ isRecap, title = "", titleKey = "" }) => !isRecap && !oldTitles.has(title) && !blocked.has(titleKey),
+  );
 }
 
 function joinRanges(lines: Line[]): Range[] {
