@@ -1,3 +1,4 @@
+import { isUtf8 } from "node:buffer";
 import { readFileSync, statSync } from "node:fs";
 import { invalid, messageOf } from "../errors.ts";
 import { checkFilters } from "../lifecycle/filter-values.ts";
@@ -82,11 +83,8 @@ async function readStdin(): Promise<Buffer> {
 
 /** Text in another encoding would match nothing, and pass for "not found". */
 function decode(bytes: Buffer): string {
-  try {
-    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
-  } catch {
-    throw invalid("the input is not UTF-8 text; save it as UTF-8");
-  }
+  if (!isUtf8(bytes) || bytes.includes(0)) throw invalid("the input is not UTF-8 text; save it as UTF-8");
+  return new TextDecoder().decode(bytes);
 }
 
 /** Editors and `echo` end a file with a newline, which is not part of the text. */

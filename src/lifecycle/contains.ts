@@ -4,7 +4,6 @@ import { session } from "../../drizzle/schema.ts";
 import { selectValues } from "../db/bulk.ts";
 import type { Db } from "../db/connection.ts";
 import { readStoredBytes } from "../db/stored-bytes.ts";
-import { leaves, parseJson } from "../sources/json.ts";
 
 const SHORT_ESCAPES: Record<string, string> = {
   "\n": "n",
@@ -57,9 +56,10 @@ export function matcherFor(needle: string): (bytes: Buffer) => boolean {
   const anyEscaping = new RegExp(needle.slice(0, PREFILTER_LENGTH).split("").map(anySpelling).join(""), "g");
   return (bytes) => {
     if (bytes.includes(needle)) return true;
-    const isAnchored = anchor !== needle && bytes.includes(anchor);
-    if (!isAnchored && !(bytes.includes("\\u00") && ESCAPED_PLAIN.test(bytes.toString("latin1"))))
-      return false;
+    // Escapes of plain characters are rare, and can hide the text from both of the shortcuts below.
+    if (bytes.includes("\\u00") && ESCAPED_PLAIN.test(bytes.toString("latin1")))
+      return holdsEscaped(bytes.toString(), needle, MAX_NESTING);
+    if (anchor === needle || !bytes.includes(anchor)) return false;
     const text = bytes.toString();
     anyEscaping.lastIndex = 0;
     for (let match = anyEscaping.exec(text); match; match = anyEscaping.exec(text)) {
@@ -83,10 +83,8 @@ function anySpelling(unit: string): string {
 function holdsEscaped(text: string, needle: string, depth: number): boolean {
   if (text.includes(needle)) return true;
   if (depth === 0 || !text.includes("\\")) return false;
-  // A broken line, or JSON inside other text, is unescaped as far as it goes.
-  const parsed = parseJson(text);
-  const inner = parsed === undefined ? [unescapeJson(text)] : leaves(parsed, "keys too");
-  return inner.some((value) => value !== text && holdsEscaped(value, needle, depth - 1));
+  // Unescaping without parsing also reaches broken lines, and JSON inside other text.
+  return holdsEscaped(unescapeJson(text), needle, depth - 1);
 }
 
 const unescapeJson = (text: string) =>

@@ -68,13 +68,9 @@ export async function matchEach(db: Db, scope: Scope, within: SQL[] = []): Promi
   return withContent(db, filters, allOf([...within, ...rowConditions(filters), visibility]));
 }
 
-/**
- * For a change of state: row filters judge the head of each tree. `own` conditions, and `--archived`,
- * then pick single sessions inside the trees that match.
- */
-export function matchHeads(filters: Filters, own: SQL[] = []): SQL {
-  const heads = allOf([isHead, ...rowConditions(filters)]);
-  const picks = filters.archived ? [isHidden, ...own] : own;
+/** For a change of state: filters judge the head of each tree. `picks` then choose single sessions inside those trees. */
+export function matchHeads(filters: Filters, picks: SQL[] = []): SQL {
+  const heads = allOf([isHead, ...rowConditions(filters), ...(filters.archived ? [isHidden] : [])]);
   return picks.length === 0
     ? heads
     : allOf([sql`${session.id} in ${withDescendants(idsWhere(heads))}`, ...picks]);

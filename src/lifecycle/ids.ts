@@ -56,11 +56,17 @@ export async function resolveIds(db: Db, given: string[], ignoreMissing = false)
   );
   const byNumber = new Map(local.map(({ at, id }) => [at, id]));
 
+  const deleted = await deletedNamesakes(db, typed, bySource);
+
   const unknown: string[] = [];
   const ids = typed.flatMap((value, at) => {
-    const named = new Set(
-      [...narrow(value, bySource.get(at)).map(({ id }) => id), byNumber.get(at) ?? []].flat(),
-    );
+    const matches = narrow(value, [...(bySource.get(at) ?? []), ...(deleted.get(value) ?? [])]);
+    const stored = matches.filter((one) => !deleted.get(value)?.includes(one));
+    if (stored.length === 1 && matches.length > 1)
+      throw invalid(
+        `"${value}" could name session ${stored[0]?.id} or a deleted one; give a longer or a local id`,
+      );
+    const named = new Set([...stored.map(({ id }) => id), byNumber.get(at) ?? []].flat());
     if (named.size > 1)
       throw invalid(`"${value}" could name sessions ${listSome([...named])}; give a longer or a local id`);
     if (named.size === 0) unknown.push(value);
@@ -69,6 +75,17 @@ export async function resolveIds(db: Db, given: string[], ignoreMissing = false)
   if (unknown.length > 0 && !ignoreMissing)
     throw new DecantError("session_not_found", `unknown session id: ${listSome(unknown)}`);
   return [...new Set(ids)];
+}
+
+/** By typed value. A prefix that named a deleted session must not name another when a command is run again. */
+async function deletedNamesakes(db: Db, typed: string[], stored: Map<number, Candidate[]>) {
+  const names = new Set([...stored.values()].flat().map(({ sourceSessionId }) => sourceSessionId));
+  const prefixes = typed.filter((value, at) => stored.has(at) && !names.has(value));
+  const found = prefixes.length > 0 ? await findBySourceId(db, "tombstone", prefixes) : [];
+  return Map.groupBy(
+    found.filter(({ sourceSessionId }) => !names.has(sourceSessionId)),
+    ({ at }) => prefixes[at],
+  );
 }
 
 export async function resolveId(db: Db, typed: string): Promise<number> {

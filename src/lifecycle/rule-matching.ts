@@ -1,5 +1,5 @@
 import { type SQL, sql } from "drizzle-orm";
-import { rule, session, sessionRelease } from "../../drizzle/schema.ts";
+import { rule, session, sessionRelease, tombstone } from "../../drizzle/schema.ts";
 import { selectRows, selectValues } from "../db/bulk.ts";
 import type { Db } from "../db/connection.ts";
 import type { Rule, RuleAction } from "../shapes.ts";
@@ -42,7 +42,9 @@ export async function judge(db: Db, rules: Terms[], hasSecret: SQL, shadow: SQL 
   const query = (where: SQL) =>
     selectValues(db, sql<number>`id`, sql`(${shadow} select * from ${idsWhere(where)})`);
 
-  const released = sql`select ${session.id} from ${sessionRelease} join ${session} on ${sameIdentity(session, sessionRelease)}`;
+  // A later archive mark ends a release, but not the lift that the tombstone remembers.
+  const released = sql`select ${session.id} from ${sessionRelease} join ${session} on ${sameIdentity(session, sessionRelease)}
+    union select ${session.id} from ${tombstone} join ${session} on ${sameIdentity(session, tombstone)} where ${tombstone.isLifted}`;
   const spared = sql`(select * from ${idsWhere(matching(ofKind("keep")))} union ${released})`;
   // Taking an ancestor would take the spared session with it.
   const isFree = sql`${session.id} not in ${withDescendants(spared)} and ${session.id} not in ${withAncestors(spared)}`;

@@ -1,11 +1,11 @@
 // Judges new sessions by the delete rules before any of their text is written.
-import { getTableColumns, type SQL, sql } from "drizzle-orm";
+import { type SQL, sql } from "drizzle-orm";
 import { session } from "../../drizzle/schema.ts";
-import { among, selectRows, tuples } from "../db/bulk.ts";
+import { among, selectRows, tuples, valuesOf } from "../db/bulk.ts";
 import type { Db } from "../db/connection.ts";
 import { identityKey } from "../lifecycle/identity.ts";
 import { isKnownToHoldSecret, judge, type Terms } from "../lifecycle/rule-matching.ts";
-import { withDescendants } from "../lifecycle/tree.ts";
+import { idsWhere, withAncestors, withDescendants } from "../lifecycle/tree.ts";
 import { applyFacts } from "./facts.ts";
 import { scanFile } from "./scan.ts";
 import type { Arrival } from "./screening.ts";
@@ -17,6 +17,15 @@ export interface Exclusion {
   /** Excluding it would also delete stored sessions, which are its children. */
   hasStoredChildren: boolean;
 }
+
+/** What the filters and the walks through a family look at. */
+const { id, tool, sourceSessionId, rootSourceId, parentSourceId, parentSessionId, spawnDepth } = session;
+const { projectPath, model, startedAt, endedAt, hasSecret } = session;
+const JUDGED = {
+  ...{ id, tool, sourceSessionId, rootSourceId, parentSourceId, parentSessionId, spawnDepth },
+  ...{ projectPath, model, startedAt, endedAt, hasSecret },
+};
+type Judged = Pick<SessionRow, keyof typeof JUDGED>;
 
 export async function findExcluded(db: Db, rules: Terms[], arrivals: Arrival[]): Promise<Exclusion[]> {
   const related = arrivals.flatMap(({ tool, sourceSessionId, rootSourceId, parentSourceId }) =>
@@ -37,13 +46,15 @@ export async function findExcluded(db: Db, rules: Terms[], arrivals: Arrival[]):
     // A file that cannot be read is reported when it is stored.
     await fillDraft(row, arrival, needsSecrets).catch(() => {});
   }
-  for (const row of drafts.values()) {
+  const relatives = await storedRelatives(db, [...drafts.values()], [...stored.values()]);
+  const rows = new Map([...relatives, ...drafts.values()].map((row) => [identityKey(row), row]));
+  for (const row of rows.values()) {
     const keys = [row.parentSourceId, row.rootSourceId].map((name) => `${row.tool} ${name}`);
-    row.parentSessionId = keys.map((key) => (drafts.get(key) ?? stored.get(key))?.id).find(Boolean) ?? null;
+    row.parentSessionId ??= keys.map((key) => rows.get(key)?.id).find(Boolean) ?? null;
   }
-  const adopting = await adoptStoredChildren(db, [...drafts.values()]);
+  const adopting = withStoredDescendants([...rows.values()]);
 
-  const verdicts = await judge(db, rules, isKnownToHoldSecret, shadowOf([...drafts.values()]));
+  const verdicts = await judge(db, rules, isKnownToHoldSecret, shadowOf([...rows.values()]));
   const doomed = new Set(verdicts.delete);
   return fresh.flatMap((arrival) => {
     const { id } = drafts.get(identityKey(arrival)) as SessionRow;
@@ -67,58 +78,25 @@ async function fillDraft(row: SessionRow, { file, header }: Arrival, needsSecret
     uses.sort(([a, ofA], [b, ofB]) => ofB.length - ofA.length || (a < b ? -1 : 1))[0]?.[0] ?? row.model;
 }
 
-/** Stored children keep a late parent young. Returns the drafts that have some. */
-async function adoptStoredChildren(db: Db, drafts: SessionRow[]): Promise<Set<number>> {
-  const names = drafts.map(({ sourceSessionId }) => sourceSessionId);
-  const isChild = sql`${among(session.rootSourceId, names)} or ${among(session.parentSourceId, names)}`;
-  const { tool, rootSourceId, parentSourceId } = session;
-  const latest = sql<string | null>`(select max(ended_at) from session later
-    where later.id in ${withDescendants(sql`(select ${session.id})`)})`;
-  const children = await selectRows(
-    db,
-    { tool, rootSourceId, parentSourceId, latest },
-    sql`${session} where ${isChild}`,
-  );
-  const byName = new Map(drafts.map((row) => [identityKey(row), row]));
-  const adopting = new Set<number>();
-  for (const child of children) {
-    const parent =
-      byName.get(`${child.tool} ${child.rootSourceId}`) ??
-      byName.get(`${child.tool} ${child.parentSourceId}`);
-    if (!parent) continue;
-    adopting.add(parent.id);
-    if (child.latest && parent.endedAt && child.latest > parent.endedAt) parent.endedAt = child.latest;
-  }
-  return adopting;
+/** The stored trees that the drafts join or adopt. Their activity, and what spares them, count for the drafts too. */
+function storedRelatives(db: Db, drafts: Judged[], elders: Judged[]): Promise<Judged[]> {
+  const names = drafts.map((row) => row.sourceSessionId);
+  const children = idsWhere(sql`${among(rootSourceId, names)} or ${among(parentSourceId, names)}`);
+  const above = withAncestors(valuesOf(elders.map((row) => row.id)));
+  const family = withDescendants(sql`(select * from ${children} union select * from ${above})`);
+  return selectRows(db, JUDGED, sql`${session} where ${id} in ${family}`);
 }
 
-/** A `with` clause that makes the drafts the session table, so that the same filters judge them. */
-function shadowOf(drafts: SessionRow[]): SQL {
-  const {
-    id,
-    tool,
-    sourceSessionId,
-    projectPath,
-    model,
-    startedAt,
-    endedAt,
-    parentSessionId,
-    spawnDepth,
-    hasSecret,
-  } = getTableColumns(session);
-  const columns = {
-    id,
-    tool,
-    sourceSessionId,
-    projectPath,
-    model,
-    startedAt,
-    endedAt,
-    parentSessionId,
-    spawnDepth,
-    hasSecret,
-  };
-  const rows = drafts.map((row) => Object.keys(columns).map((field) => row[field as keyof typeof columns]));
-  const names = Object.values(columns).map(({ name }) => name);
-  return sql`with session(${sql.raw(names.join())}) as materialized (${tuples(rows)})`;
+function withStoredDescendants(rows: Judged[]): Set<number | null> {
+  const parentOf = new Map<number | null, number | null>(rows.map((row) => [row.id, row.parentSessionId]));
+  const above = new Set(rows.filter((row) => row.id > 0).map((row) => row.parentSessionId));
+  for (const one of above) above.add(parentOf.get(one) ?? null);
+  return above;
+}
+
+/** A `with` clause that makes these rows the session table, so that the same filters judge them. */
+function shadowOf(rows: Judged[]): SQL {
+  const values = rows.map((row) => Object.keys(JUDGED).map((field) => row[field as keyof Judged]));
+  const names = Object.values(JUDGED).map(({ name }) => name);
+  return sql`with session(${sql.raw(names.join())}) as materialized (${tuples(values)})`;
 }

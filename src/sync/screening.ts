@@ -8,7 +8,7 @@ import { identityKey } from "../lifecycle/identity.ts";
 import { findRefused, inheritDeletedSessionTombstone, type Lineage } from "../lifecycle/inheritance.ts";
 import { dropMarks } from "../lifecycle/marks.ts";
 import type { Terms } from "../lifecycle/rule-matching.ts";
-import { deletedAmong, hasTombstones } from "../lifecycle/tombstones.ts";
+import { deletedAmong, deletedKeysAmong, hasTombstones } from "../lifecycle/tombstones.ts";
 import type { Header } from "../sources/types.ts";
 import type { Batch } from "./batch.ts";
 import { blockRenamedCopies, readBorrowing } from "./borrowed.ts";
@@ -229,9 +229,17 @@ async function recordRefusals(db: Db, refusals: Refusal[]): Promise<void> {
     db,
     refusals.map(({ arrival }) => arrival),
   );
+  // Copies of what another tombstone blocks stay that one's alone, or lifting this one would bring them back.
+  const blocked = new Set(
+    await deletedKeysAmong(
+      db,
+      refusals.flatMap(({ keys }) => keys),
+    ),
+  );
   const standing = refusals.flatMap(({ arrival, keys }) => {
     const grave = tombstones.get(identityKey(arrival));
-    return grave?.isMarked ? { tombstoneId: grave.id, keys, file: arrival.file } : [];
+    const own = keys.filter((key) => !blocked.has(key));
+    return grave?.isMarked ? { tombstoneId: grave.id, keys: own, file: arrival.file } : [];
   });
   await addDeletedKeys(db, standing);
   await saveSources(

@@ -1,5 +1,5 @@
 import { type SQL, sql } from "drizzle-orm";
-import { ingestSource, session, toolCall } from "../../drizzle/schema.ts";
+import { ingestSource, session, tombstone, toolCall } from "../../drizzle/schema.ts";
 import { selectRows } from "../db/bulk.ts";
 import type { Archive, Db } from "../db/connection.ts";
 import { namedFingerprint } from "../db/fingerprint.ts";
@@ -11,6 +11,9 @@ import type { Batch } from "./batch.ts";
 import { compare, type LastRead } from "./compare.ts";
 import type { SourceFile } from "./discover.ts";
 import { type Reading, readParts } from "./parts.ts";
+
+// An agent saves an output just before it writes the record that names it.
+const NAMING_DELAY_MS = 10 * 60_000;
 
 const OWNER_FIELDS = { id: session.id, sourceSessionId: session.sourceSessionId };
 
@@ -36,9 +39,10 @@ export async function* readSideFile(
 
 async function findOwner(
   db: Db,
-  { tool }: SourceFile,
+  file: SourceFile,
   { sourceSessionId, transcript, spillName }: SideFileOwner,
 ) {
+  const { tool } = file;
   const first = async (from: SQL) => (await selectRows(db, OWNER_FIELDS, sql`${from} limit 1`))[0];
   if (transcript) {
     const [source] = await db.select().from(ingestSource).where(sql`${ingestSource.path} = ${transcript}`);
@@ -56,7 +60,24 @@ async function findOwner(
       return "skipped_deleted";
   }
   if ((await deletedAmong(db, tool, [sourceSessionId])).size > 0) return "skipped_deleted";
+  if (spillName && (await mayBeSubagents(db, file, sourceSessionId))) return "waiting";
   return (
     (await first(sql`${session} where ${hasIdentity(session, [{ tool, sourceSessionId }])}`)) ?? "waiting"
   );
+}
+
+/**
+ * Whether an output that no stored call names may be a deleted subagent's, or a running one's.
+ * Stored with the root, it would outlive that subagent. A recent one is looked at again by the next sync.
+ */
+async function mayBeSubagents(db: Db, file: SourceFile, root: string): Promise<boolean> {
+  const isRecent = Date.now() - file.settlesAt < NAMING_DELAY_MS;
+  const isSubagent = sql`${session.rootSourceId} = ${root}`;
+  const family = sql`(select ${root} union all select ${session.sourceSessionId} from ${session} where ${isSubagent})`;
+  const { rows } = await db.run(sql`
+    select 1 from ${tombstone} where ${tombstone.parentSourceId} in ${family} and not ${tombstone.isLifted}
+    union all select 1 from ${session} cross join ${toolCall} on ${toolCall.sessionId} = ${session.id}
+    where ${isRecent} and ${isSubagent} and ${toolCall.resultSeq} is null limit 1`);
+  if (rows.length > 0 && isRecent) file.stamp = null;
+  return rows.length > 0;
 }

@@ -4,7 +4,7 @@ const wordsOf = (file) => file.exchanges.map(({ word }) => word);
 export class Model {
   /** By source id: the file, and the keys of the words that the session holds. */
   stored = new Map();
-  /** By source id: the words it had, the session it went with, and whether it is lifted. */
+  /** By source id: the words it had, those that were stored, the session it went with, and whether it is lifted. */
   graves = new Map();
   #archived = new Set();
   #seen = new Set();
@@ -48,6 +48,7 @@ export class Model {
     const { file, keys } = this.stored.get(id);
     this.stored.delete(id);
     this.#bury(file, [...keys.keys()], wentWith);
+    this.graves.get(id).stored = [...keys.keys()];
   }
 
   /** Returns all that it lifts. */
@@ -62,9 +63,10 @@ export class Model {
    * The two differ only for a deleted word that something else keeps in the archive or brings back.
    */
   sync(files) {
-    const wasDeleted = new Set(files.filter(({ id }) => this.isDeleted(id)));
-    const deletedBefore = this.#deletedWords([...wasDeleted].flatMap(wordsOf));
-    this.#passOnDeletions(files);
+    const gone = new Set([...this.#deletedWords([])].filter((word) => this.holders(word).length === 0));
+    const gained = (file) => wordsOf(file).filter((word) => !gone.has(word));
+    const deletedBefore = this.#deletedWords(files.filter(({ id }) => this.isDeleted(id)).flatMap(gained));
+    this.#passOnDeletions(files, gained);
     const deleted = this.#deletedWords([]);
     const admitted = files.filter(({ id }) => !this.isDeleted(id));
     const held = [...this.stored.values()].flatMap(({ keys }) => [...keys]);
@@ -77,7 +79,8 @@ export class Model {
       const before = [...(this.stored.get(file.id)?.keys.keys() ?? [])];
       const neverLeft = (key) => !this.#seen.has(file) && held.some(([, one]) => one === key);
       const must = file.exchanges.filter(
-        ({ word, key }) => !deleted.has(word) || isRestored(file, word) || neverLeft(key),
+        ({ word, key }) =>
+          !deleted.has(word) || this.graves.get(file.id)?.stored?.includes(word) || neverLeft(key),
       );
       const may = wordsOf(file).filter((word) => !deletedBefore.has(word) || elsewhere.has(word));
       return { file, must: [...before, ...must.map(({ word }) => word)], may: [...before, ...may] };
@@ -93,15 +96,14 @@ export class Model {
     this.stored.set(file.id, { file, keys });
   }
 
-  /** Files come oldest first, so a parent is judged before its children. */
-  #passOnDeletions(files) {
+  #passOnDeletions(files, gained) {
     for (let count = -1; count !== this.#countDeleted(); ) {
       count = this.#countDeleted();
       for (const file of new Set([...files, ...[...this.stored.values()].map((one) => one.file)])) {
         const forebear = this.deletedForebear(file);
         if (forebear && this.stored.has(file.id)) this.delete(file.id, forebear);
         if (files.includes(file) && (forebear || this.isDeleted(file.id)))
-          this.#bury(file, wordsOf(file), forebear);
+          this.#bury(file, gained(file), forebear);
       }
     }
   }
@@ -119,6 +121,7 @@ export class Model {
     const before = this.graves.get(file.id);
     this.#archived.delete(file.id);
     this.graves.set(file.id, {
+      ...before,
       file,
       words: new Set([...(before?.words ?? []), ...words]),
       wentWith: this.isDeleted(file.id) ? before.wentWith : wentWith,
