@@ -11,7 +11,7 @@ import {
 import { among, selectRows, selectValues } from "../db/bulk.ts";
 import type { Db } from "../db/connection.ts";
 import { requireErasure } from "../db/erasure.ts";
-import { addPostings, eraseFromIndex } from "../db/search-index.ts";
+import { addPostings, eraseFormerTitles, eraseFromIndex } from "../db/search-index.ts";
 import { hintedSessions, settleTitles } from "../db/titles.ts";
 import { creditSharedRequests, sharedRequestKeys, sumUsage } from "../db/usage.ts";
 import { bury, type Grave, isStoredLead, LEAD_FIELDS } from "./burial.ts";
@@ -56,10 +56,16 @@ export async function deleteSessionIdentities(
 
   // Surviving copies now carry the shared tokens, and titles that the deleted files held are gone.
   await sumUsage(db, await creditSharedRequests(db, sharedRequests));
-  if (heldHints.length > 0)
-    await addPostings(db, await settleTitles(db, await hintedSessions(db, heldHints)));
+  await retitle(db, heldHints);
   await requireErasure(db);
   return ids;
+}
+
+async function retitle(db: Db, droppedHints: string[]): Promise<void> {
+  const ids = droppedHints.length > 0 ? await hintedSessions(db, droppedHints) : [];
+  if (ids.length === 0) return;
+  await addPostings(db, await settleTitles(db, ids));
+  await eraseFormerTitles(db, ids);
 }
 
 /** Titles that other files hold for these sessions alone. */

@@ -8,7 +8,7 @@ import type { App } from "../app.ts";
 import type { Command } from "../command.ts";
 import { CONFIRM_OPTIONS, confirm } from "../confirm.ts";
 import { printList } from "../list.ts";
-import { countOf, describePlan, planJson, reportDeletion, sessionLines } from "../plan-text.ts";
+import { countOf, describePlan, maskTitles, planJson, reportDeletion, sessionLines } from "../plan-text.ts";
 import { ALL_OPTION, FILTER_OPTIONS, filtersOf } from "../selection.ts";
 
 /** As they would be typed. */
@@ -33,9 +33,18 @@ const effectsJson = (effects: RulePreview, state: { dryRun: boolean; erased?: bo
   kept: effects.kept.map(({ id }) => id),
 });
 
+const masked = ({ archive, delete: deletion, kept }: RulePreview, filters: Filters): RulePreview => ({
+  archive: maskTitles(archive, filters),
+  delete: maskTitles(deletion, filters),
+  kept: maskTitles({ ...archive, sessions: kept }, filters).sessions,
+});
+
 async function changeRules(app: App, change: RuleChange): Promise<number | undefined> {
   const archive = await app.open("changing");
-  const preview = await archive.read((db) => previewRuleChange(db, change));
+  const rules = await archive.read(listRules);
+  const terms = "add" in change ? [change.add] : rules;
+  const secrecy = { has_secret: terms.some(({ filters }) => filters.has_secret) };
+  const preview = masked(await archive.read((db) => previewRuleChange(db, change)), secrecy);
   if (app.has("dry-run")) {
     if (app.isJson) app.printJson(effectsJson(preview, { dryRun: true }));
     else app.print(describeEffects(preview));
@@ -47,9 +56,7 @@ async function changeRules(app: App, change: RuleChange): Promise<number | undef
       describeEffects(preview),
       `Add the rule "${change.add.action} ${inertLine(describeFilters(change.add.filters))}", for every sync from now on?`,
     );
-  } else if (
-    (await archive.read(listRules)).some(({ id, action }) => id === change.remove && action === "keep")
-  ) {
+  } else if (rules.some(({ id, action }) => id === change.remove && action === "keep")) {
     confirm(app, describeEffects(preview), `Remove rule ${change.remove}?`);
   }
   const confirmed = { archive: preview.archive.selected, delete: preview.delete.selected };
@@ -58,7 +65,7 @@ async function changeRules(app: App, change: RuleChange): Promise<number | undef
     `${"add" in change ? "Added" : "Removed"} rule ${rule.id}: ${rule.action} ${describeFilters(rule.filters)}`,
   );
   if (applied.archive.sessions.length > 0) app.note(`Archived ${countOf(applied.archive)}.`);
-  const exitCode = reportDeletion(app, { plan: applied.delete, ...erasure });
+  const exitCode = reportDeletion(app, { plan: maskTitles(applied.delete, secrecy), ...erasure });
   if (app.isJson) app.printJson({ rule, ...effectsJson(applied, { dryRun: false, erased: erasure.erased }) });
   return exitCode;
 }
