@@ -6,7 +6,7 @@ import { inertJson } from "../text.ts";
 import type { Report, WatchEvent } from "../watch/events.ts";
 import type { WatchOptions } from "../watch/watcher.ts";
 import type { App } from "./app.ts";
-import type { Option } from "./command.ts";
+import { Exit, type Option } from "./command.ts";
 import { progressBar } from "./progress.ts";
 import { FOLDER_OPTIONS, reportEvents } from "./syncing.ts";
 
@@ -40,23 +40,29 @@ export function watchOptionsOf(app: App): WatchOptions {
 
 interface Running {
   watching: WatchOptions | undefined;
-  /** Prints an event, or throws to end the command. */
-  onEvent(event: WatchEvent): void;
+  print(event: WatchEvent): void;
+  /** Whether an error with this code ends the command. */
+  endsOn(code: string): boolean;
 }
 
-/** Runs the service until a signal comes, or until `onEvent` throws. */
-export async function runUntilStopped(service: Service, { watching, onEvent }: Running): Promise<void> {
-  const end = Promise.withResolvers<unknown>();
-  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.once(signal, end.resolve);
+/** Runs the service until a signal comes, and returns the exit code. A second signal ends the process at once. */
+export async function runUntilStopped(
+  service: Service,
+  { watching, print, endsOn }: Running,
+): Promise<number> {
+  const end = Promise.withResolvers<number>();
+  for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => end.resolve(Exit.done));
   service.subscribe((event) => {
     try {
-      onEvent(event);
+      print(event);
     } catch (error) {
+      // As when the reader of a pipe has left.
       end.reject(error);
     }
+    if (event.type === "error" && endsOn(event.code)) end.resolve(Exit.failed);
   });
   try {
-    await Promise.all([service.start(watching), end.promise]);
+    return (await Promise.all([end.promise, service.start(watching)]))[0];
   } finally {
     await service.stop();
   }
@@ -72,13 +78,21 @@ export function eventPrinter(app: App): (event: WatchEvent & { url?: string }) =
     const fresh = problems.filter(({ code, path }) => code !== "unreadable_file" || !unreadable.has(path));
     unreadable = new Set(problems.flatMap(({ code, path }) => (code === "unreadable_file" ? path : [])));
     if (report.ingested > 0) app.note(`Stored or updated ${plural(report.ingested, "transcript")}.`);
-    const counts =
-      fresh.length > 0 ? { failed: report.failed - (problems.length - fresh.length) } : { failed: 0 };
+    // The count of problems beyond those listed is worked out from these two.
+    const counts = {
+      issues: fresh.length && report.issues,
+      failed: fresh.length && report.failed - (problems.length - fresh.length),
+    };
     reportEvents(app, { ...report, ...counts, problems: fresh });
   }
 
   return (event) => {
     if (event.type === "archive_updated") return;
+    if (event.type === "error" && event.error !== lastError) {
+      bar.clear();
+      app.warn(`error: ${event.error}`);
+    }
+    if (event.type !== "sync_progress") lastError = event.type === "error" ? event.error : undefined;
     if (app.isJson) return app.print(inertJson(JSON.stringify(event)));
     if (event.type === "sync_progress")
       return bar.update(event.progress.bytes_done, event.progress.bytes_total);
@@ -86,7 +100,5 @@ export function eventPrinter(app: App): (event: WatchEvent & { url?: string }) =
     if (event.type === "ready" && event.dirs.length > 0)
       app.note(["Watching:", ...event.dirs.map((dir) => `  ${dir}`)]);
     if (event.type === "sync") describe(event.report);
-    if (event.type === "error" && event.error !== lastError) app.warn(`error: ${event.error}`);
-    lastError = event.type === "error" ? event.error : undefined;
   };
 }

@@ -1,5 +1,5 @@
 import { VERSION } from "../version.ts";
-import { ApiError, asApiError, errorResponse } from "./errors.ts";
+import { ApiError, asApiError, errorResponse, STATUSES } from "./errors.ts";
 import { bearerToken, jsonBody, loopbackHost, ownOriginWrites, privateHeaders } from "./guards.ts";
 import { servePage } from "./pages.ts";
 import { Readers } from "./readers.ts";
@@ -15,7 +15,8 @@ import { syncRoutes } from "./routes/sync.ts";
 import { tombstoneRoutes } from "./routes/tombstones.ts";
 import type { Service } from "./service.ts";
 
-export type Handler = (request: Request) => Response | Promise<Response>;
+/** `hangUp` closes the connection, so that the client does not take half an answer for a whole one. */
+export type Handler = (request: Request, hangUp: () => void) => Response | Promise<Response>;
 
 export interface HandlerOptions {
   /** Null leaves the API open to everyone on this machine. */
@@ -49,11 +50,17 @@ export function createHandler(service: Service, { token, onFailure }: HandlerOpt
   app.notFound((c) =>
     errorResponse(c, new ApiError("not_found", `there is no route ${c.req.method} ${c.req.path}`)),
   );
-  app.onError((error, c) => {
+  function explain(request: Request, error: unknown): ApiError {
     const failure = asApiError(error);
-    const response = errorResponse(c, failure);
-    if (response.status >= 500 && !c.req.raw.signal.aborted) onFailure(failure);
-    return response;
-  });
-  return (request) => app.fetch(request);
+    if (STATUSES[failure.code] >= 500 && !request.signal.aborted) onFailure(failure);
+    return failure;
+  }
+  app.onError((error, c) => errorResponse(c, explain(c.req.raw, error)));
+  return (request, hangUp) =>
+    app.fetch(request, {
+      abandon(error: unknown) {
+        explain(request, error);
+        hangUp();
+      },
+    });
 }

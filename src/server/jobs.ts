@@ -54,7 +54,11 @@ export const WRITES = {
   applyPlan,
   applyRuleChange,
   finishErasure,
-  vacuum,
+  async vacuum(archive: Archive) {
+    // Only a transaction checks that the archive is still of this release.
+    await archive.read(async () => {});
+    return vacuum(archive);
+  },
   lift: (archive: Archive, sourceIds: string[]) =>
     archive.write(async (db) => {
       const rows = await planLift(db, sourceIds);

@@ -15,7 +15,9 @@ export interface Listening {
 
 /** `hostname` is a loopback name or address, as it stands in a URL. */
 export async function listen(handler: Handler, hostname: string, port: number): Promise<Listening> {
-  const server = createServer(getRequestListener(handler));
+  const server = createServer(
+    getRequestListener((request, { outgoing }) => handler(request, () => outgoing.destroy())),
+  );
   // A resolver could send the name anywhere.
   const address = hostname === "localhost" ? "127.0.0.1" : hostname;
   try {

@@ -35,8 +35,8 @@ export class Readers {
     return result as Promise<ResultOf<Name>>;
   }
 
-  /** Waits for the reads that are running now. */
-  async settled(): Promise<void> {
-    await Promise.all(Object.values(this.#pools).map((pool) => pool.settled()));
+  /** Runs `work` when the running scan has ended, and before the next begins. */
+  betweenScans<T>(work: () => Promise<T>): Promise<T> {
+    return this.#pools.scan.hold(work);
   }
 }

@@ -10,6 +10,11 @@ export interface Backend {
   readers: Readers;
 }
 
+interface Connection {
+  /** Cuts off an answer that has begun and cannot be finished. */
+  abandon(error: unknown): void;
+}
+
 const json = <Schema>(schema: Schema) => ({ content: { "application/json": { schema } } });
 
 export const body = <Schema extends z.ZodType>(schema: Schema) => ({ ...json(schema), required: true });
@@ -38,7 +43,7 @@ function refusal({ issues: [issue] }: z.ZodError): ApiError {
 }
 
 export const newRouter = () =>
-  new OpenAPIHono({
+  new OpenAPIHono<{ Bindings: Connection }>({
     defaultHook(result) {
       if (!result.success) throw refusal(result.error);
     },

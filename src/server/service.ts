@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { type Archive, pragma } from "../db/connection.ts";
-import { readMeta } from "../db/meta.ts";
+import type { Archive } from "../db/connection.ts";
 import { DecantError, messageOf } from "../errors.ts";
 import type { SyncProgress, SyncReport } from "../shapes.ts";
 import type { Root } from "../sync/roots.ts";
+import { ArchiveMonitor, ArchiveReplaced } from "../watch/archive-monitor.ts";
 import type { SyncReason, Update, WatchEvent } from "../watch/events.ts";
 import { SyncQueue } from "../watch/sync-queue.ts";
 import { startWatching, type WatchOptions } from "../watch/watcher.ts";
@@ -16,23 +16,33 @@ const ERASURE_WAIT_MS = 100;
 const STOP_WAIT_MS = 5000;
 const EXTERNAL: Update = { reason: "external" };
 
+/** Nothing more can be done with the archive after an error with such a code. */
+export const isFinal = (code: string) => code === "schema_too_new" || code === "archive_replaced";
+
+function codeOf(error: unknown): string {
+  if (error instanceof ArchiveReplaced) return "archive_replaced";
+  return error instanceof DecantError ? error.code : "internal_error";
+}
+
 /** What `watch` and `serve` share: it keeps an archive up to date, makes every write, and announces what happens. */
 export class Service {
   readonly archive: Archive;
   readonly syncs: SyncQueue;
   readonly #roots: Root[];
+  readonly #monitor: ArchiveMonitor;
   // One thread for syncs and changes: a change then gets its turn between a sync's commits, with no lock to race for.
   readonly #writer: Thread;
   readonly #listeners = new Set<(event: WatchEvent) => void>();
   #stopWatching = () => {};
   #timer: ReturnType<typeof setInterval> | undefined;
   #isStopped = false;
-  #dataVersion: unknown;
+  #isLookFailing = false;
   #writes = 0;
   #runningSync: Update | undefined;
 
   constructor(archive: Archive, roots: Root[]) {
     [this.archive, this.#roots, this.#writer] = [archive, roots, new Thread(archive.path)];
+    this.#monitor = new ArchiveMonitor(archive);
     this.syncs = new SyncQueue({
       run: (reason, onProgress) => this.#sync(reason, onProgress),
       emit: (event) => this.#emit(event),
@@ -48,7 +58,7 @@ export class Service {
 
   /** Without `watching`, it syncs only when asked. */
   async start(watching?: WatchOptions): Promise<void> {
-    this.#dataVersion = await this.archive.read((db) => pragma(db, "data_version"));
+    await this.#monitor.look();
     this.#timer = setInterval(() => this.#writes === 0 && this.#look(this.#runningSync ?? EXTERNAL), LOOK_MS);
     const dirs = watching ? this.#roots.map(({ path }) => path) : [];
     this.#emit({ type: "ready", dirs, status: this.syncs.status });
@@ -85,7 +95,7 @@ export class Service {
   }
 
   /** False while a reader keeps deleted text in the write-ahead log. */
-  async finishErasure(waitMs?: number): Promise<boolean> {
+  async finishErasure(waitMs: number): Promise<boolean> {
     this.#writes++;
     const result = this.#writer.run({ name: "finishErasure", args: [waitMs] }) as Promise<boolean>;
     return result.finally(() => this.#writes--);
@@ -112,22 +122,20 @@ export class Service {
   /** Announces `update` if any connection has changed the archive, and finishes what a deletion had to leave. */
   async #look(update: Update, isKnownToDiffer = false): Promise<void> {
     try {
-      const [version, erasure] = await this.archive.read(
-        async (db) => [await pragma(db, "data_version"), await readMeta(db, "erasure_pending")] as const,
-      );
-      if (isKnownToDiffer || version !== this.#dataVersion)
-        this.#emit({ type: "archive_updated", ...update });
-      this.#dataVersion = version;
-      if (erasure !== undefined && this.#writes === 0) await this.finishErasure(ERASURE_WAIT_MS);
+      const { hasChanged, awaitsErasure } = await this.#monitor.look();
+      if (isKnownToDiffer || hasChanged) this.#emit({ type: "archive_updated", ...update });
+      if (awaitsErasure && this.#writes === 0) await this.finishErasure(ERASURE_WAIT_MS);
+      this.#isLookFailing = false;
     } catch (error) {
-      this.#fail("watch", error);
+      if (!this.#isLookFailing || isFinal(codeOf(error))) this.#fail("watch", error);
+      this.#isLookFailing = true;
     }
   }
 
   #fail(reason: SyncReason, error: unknown): void {
     if (this.#isStopped) return;
-    const code = error instanceof DecantError ? error.code : "internal_error";
-    if (code === "schema_too_new") this.#standDown();
+    const code = codeOf(error);
+    if (isFinal(code)) this.#standDown();
     this.#emit({ type: "error", reason, error: messageOf(error), code, status: this.syncs.status });
   }
 

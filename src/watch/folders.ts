@@ -1,4 +1,5 @@
-import { type FSWatcher, statSync, watch } from "node:fs";
+import { type FSWatcher, readdirSync, realpathSync, statSync, watch } from "node:fs";
+import { join, sep } from "node:path";
 import { messageOf } from "../errors.ts";
 
 const LOOK_MS = 400;
@@ -8,44 +9,67 @@ interface Listeners {
   onError(error: Error): void;
 }
 
-/** A folder's identity, or a file's state. The system reports changes only inside a folder that exists. */
-function lookAt(path: string): { stamp: string; isFolder: boolean } {
+interface Target {
+  path: string;
+  isFolder: boolean;
+}
+
+/**
+ * What `path` leads to, by a key that changes when a folder is replaced or a file is written. The system's
+ * events do not follow links, so those directly in a root are targets too, unless they lead above it.
+ */
+function targetsAt(path: string, root?: string): [string, Target][] {
   try {
-    const stats = statSync(path);
+    const [real, stats] = [realpathSync(path), statSync(path)];
+    if (root !== undefined && join(root, sep).startsWith(join(real, sep))) return [];
     const isFolder = stats.isDirectory();
-    return {
-      stamp: `${stats.ino} ${isFolder ? stats.birthtimeMs : `${stats.size} ${stats.ctimeMs}`}`,
-      isFolder,
-    };
+    const key = `${stats.ino} ${isFolder ? stats.birthtimeMs : `${stats.size} ${stats.ctimeMs}`} ${real}`;
+    const entries = isFolder && root === undefined ? readdirSync(real, { withFileTypes: true }) : [];
+    const links = entries.filter((entry) => entry.isSymbolicLink());
+    return [
+      [key, { path: real, isFolder }],
+      ...links.flatMap(({ name }) => targetsAt(join(real, name), real)),
+    ];
   } catch {
-    return { stamp: "", isFolder: false };
+    // It may appear later, and a sync reports what it cannot read.
+    return [];
   }
 }
 
-/** Reports changes at or below `path`, which may appear, vanish or be replaced later. Returns the way to stop. */
-export function watchPath(path: string, { onChange, onError }: Listeners): () => void {
-  let watcher: FSWatcher | undefined;
-  let known = "";
-  const fail = (error: unknown) =>
-    onError(new Error(`cannot watch ${path} (${messageOf(error)}); its changes wait for the next sweep`));
+/** Reports changes at or below `paths`, which may appear, vanish or be replaced later. Returns the way to stop. */
+export function watchPaths(paths: string[], { onChange, onError }: Listeners): () => void {
+  const watchers = new Map<string, FSWatcher | undefined>();
 
-  function attach(): boolean {
-    const { stamp, isFolder } = lookAt(path);
-    if (stamp === known) return false;
-    known = stamp;
-    watcher?.close();
+  function watchFolder(path: string): FSWatcher | undefined {
+    const fail = (error: unknown): undefined =>
+      void onError(
+        new Error(`cannot watch ${path} (${messageOf(error)}); its changes wait for the next sweep`),
+      );
     try {
-      watcher = isFolder ? watch(path, { recursive: true }, onChange).on("error", fail) : undefined;
+      return watch(path, { recursive: true }, onChange).on("error", fail);
     } catch (error) {
-      fail(error);
+      return fail(error);
     }
-    return true;
   }
 
-  attach();
-  const timer = setInterval(() => attach() && onChange(), LOOK_MS);
+  /** True if a target is new. */
+  function follow(wanted: string[]): boolean {
+    const targets = new Map(wanted.flatMap((path) => targetsAt(path)));
+    for (const [key, watcher] of watchers) {
+      if (targets.has(key)) continue;
+      watcher?.close();
+      watchers.delete(key);
+    }
+    const added = [...targets].filter(([key]) => !watchers.has(key));
+    for (const [key, { path, isFolder }] of added)
+      watchers.set(key, isFolder ? watchFolder(path) : undefined);
+    return added.length > 0;
+  }
+
+  follow(paths);
+  const timer = setInterval(() => follow(paths) && onChange(), LOOK_MS);
   return () => {
     clearInterval(timer);
-    watcher?.close();
+    follow([]);
   };
 }

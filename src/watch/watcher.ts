@@ -1,5 +1,5 @@
 import type { SyncReason } from "./events.ts";
-import { watchPath } from "./folders.ts";
+import { watchPaths } from "./folders.ts";
 
 export interface WatchOptions {
   /** Zero means no sweeps. */
@@ -27,11 +27,11 @@ export function startWatching(
       onDue("watch");
     }, options.debounceMs);
   };
-  const stops = options.watchesFiles ? paths.map((path) => watchPath(path, { onChange, onError })) : [];
+  const stop = options.watchesFiles ? watchPaths(paths, { onChange, onError }) : undefined;
   const sweeps = options.intervalMs > 0 ? setInterval(() => onDue("sweep"), options.intervalMs) : undefined;
   onDue("startup");
   return () => {
-    for (const stop of stops) stop();
+    stop?.();
     clearTimeout(delay);
     clearInterval(sweeps);
   };

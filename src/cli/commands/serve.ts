@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import { invalid } from "../../errors.ts";
+import { invalid, messageOf } from "../../errors.ts";
 import { isLoopback } from "../../server/loopback.ts";
 import { chooseOpener, openPrivately } from "../../server/opener.ts";
 import { Service } from "../../server/service.ts";
@@ -46,9 +46,11 @@ export const serveCommand: Command = {
     const print = eventPrinter(app);
     const forgetPage = openBrowser(app, url);
     try {
-      await runUntilStopped(service, {
+      return await runUntilStopped(service, {
         watching: app.maySync ? watching : undefined,
-        onEvent(event) {
+        // After an upgrade it stays, so that the UI and scripts are told why their requests fail.
+        endsOn: (code) => code === "archive_replaced",
+        print(event) {
           if (event.type !== "ready") return print(event);
           announce(app, url, token);
           print({ ...event, url });
@@ -96,5 +98,11 @@ function announce(app: App, url: string, token: string | null): void {
 function openBrowser(app: App, url: string): (() => void) | undefined {
   const opener = app.has("no-open") ? undefined : chooseOpener(app.env, stdout.isTerminal);
   if (!opener) return undefined;
-  return openPrivately(opener, url, ({ message }) => app.note(`Could not open a browser: ${message}`));
+  const giveUp = (error: unknown): undefined =>
+    void app.note(`Could not open a browser: ${messageOf(error)}`);
+  try {
+    return openPrivately(opener, url, giveUp);
+  } catch (error) {
+    return giveUp(error);
+  }
 }

@@ -1,5 +1,4 @@
-import { DecantError } from "../../errors.ts";
-import { Service } from "../../server/service.ts";
+import { isFinal, Service } from "../../server/service.ts";
 import type { Command } from "../command.ts";
 import { rootsOf } from "../syncing.ts";
 import { eventPrinter, runUntilStopped, WATCH_OPTIONS, watchOptionsOf } from "../watching.ts";
@@ -11,13 +10,6 @@ export const watchCommand: Command = {
 
   async run(app) {
     const [watching, roots, print] = [watchOptionsOf(app), rootsOf(app), eventPrinter(app)];
-    await runUntilStopped(new Service(await app.open(), roots), {
-      watching,
-      onEvent(event) {
-        const isFinal = event.type === "error" && event.code === "schema_too_new";
-        if (!isFinal || app.isJson) print(event);
-        if (isFinal) throw new DecantError("schema_too_new", event.error);
-      },
-    });
+    return runUntilStopped(new Service(await app.open(), roots), { watching, print, endsOn: isFinal });
   },
 };

@@ -1,15 +1,14 @@
 import { z } from "@hono/zod-openapi";
-import type { Detail as DetailShape } from "../../shapes.ts";
 import { findSession } from "../find-session.ts";
 import { laneFor } from "../readers.ts";
 import { answers, type Backend, newRouter } from "../route.ts";
 import { positiveNumber, queryFlag, queryNumber, ScopeQuery, SessionId } from "../schemas/requests.ts";
 import { Detail, PaletteEntry, Summary } from "../schemas/sessions.ts";
 import { int } from "../schemas/shape.ts";
+import { streamSession } from "../session-stream.ts";
 
 const DEFAULT_LIMIT = 50;
 const MAX_LIMIT = 100;
-const MESSAGES_PER_READ = 500;
 
 const MatchQuery = ScopeQuery.extend({ include_subagents: queryFlag, with_subagents: queryFlag });
 
@@ -89,41 +88,11 @@ export function sessionRoutes(backend: Backend) {
         c.req.valid("param").id,
         limit ? { limit, offset } : {},
       );
-      const pieces = detailJson(backend, c.req.raw, outline);
-      // Awaited here, so that a session that cannot be read gets an error's status.
-      const first = await pieces.next();
-      return c.body(streamOf(first, pieces), 200, { "Content-Type": "application/json" }) as never;
+      const stream = await streamSession(readers, c.req.raw, outline, c.env.abandon);
+      // The compiler cannot see that the stream's JSON is a Detail.
+      return c.body(stream, 200, { "Content-Type": "application/json" }) as never;
     },
   );
 
   return router;
-}
-
-/** Reads more only as the client takes it, so a long session is never in memory and a slow client holds no transaction. */
-async function* detailJson(
-  { readers }: Backend,
-  request: Request,
-  outline: DetailShape,
-): AsyncGenerator<string> {
-  const { messages: _, ...rest } = outline;
-  const { summary, message_offset: start = 0, message_limit } = outline;
-  const end = Math.min(summary.message_count, start + (message_limit ?? summary.message_count));
-  let opening = `${JSON.stringify(rest).slice(0, -1)},"messages":[`;
-  for (let offset = start; offset < end; offset += MESSAGES_PER_READ) {
-    const page = { offset, limit: Math.min(MESSAGES_PER_READ, end - offset) };
-    yield (opening || ",") + (await readers.run(request, "long", "messages", summary, page));
-    opening = "";
-  }
-  yield `${opening}]}`;
-}
-
-function streamOf(first: IteratorResult<string>, rest: AsyncIterator<string>): ReadableStream<Uint8Array> {
-  return new ReadableStream({
-    start: (stream) => stream.enqueue(Buffer.from(first.value)),
-    async pull(stream) {
-      const { done, value } = await rest.next();
-      if (done) stream.close();
-      else stream.enqueue(Buffer.from(value));
-    },
-  });
 }
