@@ -10,7 +10,7 @@ export function sqliteCodeOf(error: unknown): string | undefined {
 export const damaged = (path: string, detail: string) =>
   new DecantError(
     "archive_damaged",
-    `the archive ${path} is damaged (${detail}). Decant will not overwrite it: restore a backup, or move it aside and sync again`,
+    `the archive ${path} is damaged (${detail}). Decant will not overwrite it: restore a backup, or move it aside, with its -wal file, and sync again`,
   );
 
 /** Turns a database failure into one that names its cause. */
@@ -32,5 +32,7 @@ export function explainFailure(error: unknown, path: string): unknown {
   if (cause instanceof Error && "code" in cause && String(cause.code).startsWith("ZSTD_")) {
     return damaged(path, `a stored block does not decompress: ${cause.message}`);
   }
+  if (cause instanceof SyntaxError && cause.message.includes("JSON"))
+    return damaged(path, "a stored value is not valid JSON");
   return cause;
 }

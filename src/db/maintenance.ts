@@ -1,9 +1,16 @@
-import { existsSync, renameSync, rmSync } from "node:fs";
+import { closeSync, fsyncSync, lstatSync, mkdirSync, openSync, renameSync, rmSync, writeSync } from "node:fs";
+import { dirname } from "node:path";
 import { sql } from "drizzle-orm";
 import { invalid } from "../errors.ts";
-import { Archive, type Db, pragma } from "./connection.ts";
+import { PRIVATE_FILE, PRIVATE_FOLDER } from "../write.ts";
+import { type Archive, type Db, pragma } from "./connection.ts";
 import { emptyWal } from "./erasure.ts";
-import { createPrivateFile, sizeOf } from "./files.ts";
+import { explainFailure, sqliteCodeOf } from "./failures.ts";
+import { companionsOf, sizeOf } from "./files.ts";
+
+// The header's "file format" versions, which are 2 in WAL mode.
+const FORMAT_VERSIONS_AT = 18;
+const WAL_FORMAT = Buffer.of(2, 2);
 
 const CHECKPOINT_WAIT_MS = 5000;
 
@@ -26,18 +33,26 @@ export async function vacuum(archive: Archive): Promise<{ size_bytes: number; fr
   return { size_bytes: after, freed_bytes: Math.max(0, before - after) };
 }
 
-/** Writes one snapshot of the archive over `target`. */
+/** Writes one snapshot of the archive to `target`, which must not exist. */
 export async function copyDatabase(archive: Archive, target: string): Promise<void> {
-  for (const path of [target, `${target}-journal`]) rmSync(path, { force: true });
-  createPrivateFile(target);
+  mkdirSync(dirname(target), { recursive: true, mode: PRIVATE_FOLDER });
+  const descriptor = openSync(target, "wx", PRIVATE_FILE);
   try {
-    await archive.outsideTransaction((db) => db.run(sql`vacuum into ${target}`));
-    // The copy does not inherit the mode, and opening must not need a write lock to set it.
-    const copy = new Archive(target);
-    await copy.outsideTransaction((db) => pragma(db, "journal_mode = wal")).finally(() => copy.close());
+    await archive.outsideTransaction((db) =>
+      db.run(sql`vacuum into ${target}`).catch((error: unknown) => {
+        const isWriting = /^SQLITE_(?:FULL|IOERR_WRITE|CANTOPEN)/.test(sqliteCodeOf(error) ?? "");
+        throw isWriting ? explainFailure(error, target) : error;
+      }),
+    );
+    // The copy does not inherit the mode. A pragma would need a second connection, and the client
+    // closes one only when it is collected, which keeps Windows from renaming the file.
+    writeSync(descriptor, WAL_FORMAT, 0, WAL_FORMAT.length, FORMAT_VERSIONS_AT);
+    fsyncSync(descriptor);
   } catch (error) {
-    rmSync(target, { force: true });
+    for (const path of [target, `${target}-journal`]) rmSync(path, { force: true });
     throw error;
+  } finally {
+    closeSync(descriptor);
   }
 }
 
@@ -46,8 +61,19 @@ export async function backUp(
   archive: Archive,
   target: string,
 ): Promise<{ path: string; size_bytes: number }> {
-  if (existsSync(target)) throw invalid(`${target} already exists; a backup never overwrites a file`);
+  const exists = (path: string) => lstatSync(path, { throwIfNoEntry: false }) !== undefined;
   const unfinished = `${target}.partial`;
+  if (exists(target)) throw invalid(`${target} already exists; a backup never overwrites a file`);
+  if (companionsOf(archive.path).includes(target))
+    throw invalid(`the archive itself uses the name ${target}; choose another`);
+  if (sizeOf(`${target}-wal`) > 0)
+    throw invalid(
+      `${target}-wal belongs to another database and would damage the backup; choose another name`,
+    );
+  if (exists(unfinished))
+    throw invalid(
+      `${unfinished} exists: another backup is running, or was interrupted. If none is running, remove it`,
+    );
   await copyDatabase(archive, unfinished);
   renameSync(unfinished, target);
   return { path: target, size_bytes: sizeOf(target) };

@@ -1,15 +1,18 @@
+import { existsSync } from "node:fs";
 import { assetPath } from "../assets.ts";
 import { PRICE_VERSION } from "../version.ts";
 import { Archive, type Db, pragma } from "./connection.ts";
 import { finishErasure } from "./erasure.ts";
 import { explainFailure } from "./failures.ts";
-import { claimArchiveFile } from "./files.ts";
+import { claimArchiveFile, inspectArchiveFile } from "./files.ts";
 import { pendingMigrations, readJournal, tooNew } from "./schema-state.ts";
 
 export interface OpenOptions {
   migrationsFolder?: string;
   /** Another thread of this process has the archive open, so the file must not be inspected again. */
   isOpenInProcess?: boolean;
+  /** Gets the names of the migrations that this process applied. */
+  onMigrated?: (names: string[]) => void;
 }
 
 const MIGRATIONS = assetPath("migrations");
@@ -24,7 +27,10 @@ export async function openArchive(path: string, options: OpenOptions = {}): Prom
     await archive.outsideTransaction(configure);
     const journal = readJournal(migrationsFolder);
     const pending = await archive.read((db) => pendingMigrations(db, archive.path, journal));
-    if (pending.length > 0) await (await import("./migrate.ts")).migrate(archive, migrationsFolder);
+    if (pending.length > 0) {
+      const applied = await (await import("./migrate.ts")).migrate(archive, migrationsFolder);
+      options.onMigrated?.(applied);
+    }
     archive.guard = async (db) => {
       const { rows } = await db.$client.execute("select count(*) from __drizzle_migrations");
       if (rows[0]?.[0] !== journal.length) throw tooNew(archive.path);
@@ -37,15 +43,18 @@ export async function openArchive(path: string, options: OpenOptions = {}): Prom
   }
 }
 
-/** The names of the migrations that opening would apply. */
-export async function previewMigrations(path: string): Promise<string[]> {
-  const archive = attach(claimArchiveFile(path));
-  try {
-    const pending = await archive.read((db) => pendingMigrations(db, archive.path, readJournal(MIGRATIONS)));
-    return pending.map(({ tag }) => tag);
-  } finally {
-    archive.close();
+/** The names of the migrations that opening would apply. It creates and changes nothing. */
+export async function previewMigrations(path: string, folder = MIGRATIONS): Promise<string[]> {
+  let pending = readJournal(folder);
+  if (existsSync(path)) {
+    const { readUntouched } = await import("./read-only.ts");
+    try {
+      pending = await readUntouched(inspectArchiveFile(path), (db) => pendingMigrations(db, path, pending));
+    } catch (error) {
+      throw explainFailure(error, path);
+    }
   }
+  return pending.map(({ tag }) => tag);
 }
 
 function attach(path: string): Archive {
@@ -65,10 +74,12 @@ async function configure(db: Db): Promise<void> {
 
 async function finishLeftovers(archive: Archive): Promise<void> {
   const { rows } = await archive.read((db) =>
-    db.$client.execute("select name, value from meta where name in ('erasure_pending', 'price_version')"),
+    db.$client.execute({
+      sql: `select exists (select 1 from meta where name = 'price_version' and value = ?),
+        exists (select 1 from meta where name = 'erasure_pending')`,
+      args: [PRICE_VERSION],
+    }),
   );
-  const values = new Map(rows.map((row) => [row[0], row[1]]));
-  if (values.get("price_version") !== PRICE_VERSION)
-    await archive.write((await import("./reprice.ts")).reprice);
-  if (values.has("erasure_pending")) await finishErasure(archive, LEFTOVER_ERASURE_WAIT_MS);
+  if (!rows[0]?.[0]) await archive.write((await import("./reprice.ts")).reprice);
+  if (rows[0]?.[1]) await finishErasure(archive, LEFTOVER_ERASURE_WAIT_MS);
 }

@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { DecantError } from "../errors.ts";
 import { type Db, pragma } from "./connection.ts";
+import { damaged } from "./failures.ts";
 import { APPLICATION_ID, notOurs } from "./files.ts";
 
 export interface JournalEntry {
@@ -30,7 +31,7 @@ export const tooNew = (path: string) =>
 const altered = (path: string) =>
   new DecantError(
     "schema_drift",
-    `the tables of ${path} were changed by something other than Decant, so it was left untouched. Undo that change or restore a backup`,
+    `the tables of ${path} are damaged, or were changed by something other than Decant, so it was left untouched. Undo that change or restore a backup`,
   );
 
 /** The migrations that the archive lacks. Throws if it is not ours, newer or altered. */
@@ -42,14 +43,17 @@ export async function pendingMigrations(
   const { rows } = await db.$client.execute(
     "select count(*), sum(name in ('meta', '__drizzle_migrations')) from sqlite_schema",
   );
-  if (rows[0]?.[0] === 0) return journal;
+  if (rows[0]?.[0] === 0) {
+    if (Number(await pragma(db, "page_count")) > 1) throw damaged(path, "it has pages but no tables");
+    return journal;
+  }
   if ((await pragma(db, "application_id")) !== APPLICATION_ID) throw notOurs(path);
   if (rows[0]?.[1] !== 2) throw altered(path);
 
   const {
     rows: [state],
   } = await db.$client.execute(`select
-    (select json_group_array(created_at) from (select created_at from __drizzle_migrations order by created_at)),
+    (select json_group_array(cast(created_at as integer)) from (select created_at from __drizzle_migrations order by created_at)),
     (select value from meta where name = 'schema_seal') = ${SEAL}`);
   const applied: number[] = JSON.parse(String(state?.[0]));
   if (applied.length > journal.length) throw tooNew(path);

@@ -1,10 +1,15 @@
 // Verifies the database, the blocks, the search index and the lifecycle's invariants.
+import { isUtf8 } from "node:buffer";
 import { sql } from "drizzle-orm";
+import { fileVersion, session } from "../../drizzle/schema.ts";
 import { findBlocks, loadBlocks } from "../db/blocks.ts";
+import { selectRows, selectValues } from "../db/bulk.ts";
 import type { Archive, Db } from "../db/connection.ts";
 import { postingsOf, storedIndexRows } from "../db/search-index.ts";
 import { indexedRowIds } from "../db/search-shards.ts";
 import { indexable, placeOf, Rank, rowIdOf, splitRowId } from "../db/search-text.ts";
+import { columnsOf } from "../db/text-as-bytes.ts";
+import { tailOf } from "../db/versions.ts";
 import { messageOf } from "../errors.ts";
 import { listSome } from "../lifecycle/ids.ts";
 import { findRefused, storedSubagents } from "../lifecycle/inheritance.ts";
@@ -43,18 +48,18 @@ export async function checkArchive(archive: Archive): Promise<CheckResult> {
     found.length > 0 && problems.push(`${what}: ${listSome(found)}`);
   const steps: ((db: Db) => Promise<unknown>)[] = [
     async (db) => {
-      const { rows } = await db.run(sql`pragma integrity_check(10)`);
+      const lines = await firstColumn(db, "select * from pragma_integrity_check(10)");
       report(
         "the database is damaged",
-        rows.map((row) => String(row[0])).filter((line) => line !== "ok"),
+        lines.filter((line) => line !== "ok"),
       );
     },
-    ...Object.entries(INVARIANTS).map(([what, query]) => async (db: Db) => {
-      report(
-        what,
-        (await db.$client.execute(query)).rows.map((row) => String(row[0])),
-      );
-    }),
+    async (db) => report("columns with damaged text", await columnsWithBadText(db)),
+    ...Object.entries(INVARIANTS).map(
+      ([what, query]) =>
+        async (db: Db) =>
+          report(what, await firstColumn(db, query)),
+    ),
     async (db) => {
       const refused = await findRefused(db, await storedSubagents(db));
       report(
@@ -69,6 +74,30 @@ export async function checkArchive(archive: Archive): Promise<CheckResult> {
   return { ok: problems.length === 0, problems: [...new Set(problems)] };
 }
 
+const firstColumn = (db: Db, query: string) =>
+  selectValues(db, sql<string>`found`, sql.raw(`(with result(found) as (${query}) select * from result)`));
+
+/** SQLite checks the shape of its pages, not the bytes of the text in them. */
+async function columnsWithBadText(db: Db): Promise<string[]> {
+  const tables = await selectRows(
+    db,
+    { name: sql<string>`t.name`, columns: sql<string>`group_concat(c.name)` },
+    sql`pragma_table_list t, pragma_table_info(t.name) c
+      where t.schema = 'main' and t.type = 'table' and c.type = 'TEXT' collate nocase group by t.name`,
+  );
+  const damaged: string[] = [];
+  for (const { name, columns } of tables) {
+    for (const column of columns.split(",")) {
+      const isBeyondAscii = `"${column}" glob '*[^ -~]*'`;
+      const { rows } = await db.$client.execute(
+        `select cast(ifnull(group_concat("${column}"), '') as blob) from "${name}" where ${isBeyondAscii}`,
+      );
+      if (!isUtf8(rows[0]?.[0] as ArrayBuffer)) damaged.push(`${name}.${column}`);
+    }
+  }
+  return damaged;
+}
+
 async function checkContent(db: Db, report: (what: string, found: number[]) => void): Promise<void> {
   const broken = new Set<number>();
   const expected = new Set<number>();
@@ -81,9 +110,19 @@ async function checkContent(db: Db, report: (what: string, found: number[]) => v
     const rows = storedIndexRows(stored);
     for (const [rowId, body] of postingsOf(info.sessionId, info.firstSeq, rows)) expect(rowId, body);
   }
-  const { rows: titles } = await db.run(sql`select id, title from session where title is not null`);
-  for (const row of titles)
-    expect(rowIdOf(Number(row[0]), placeOf(0, Rank.title)), indexable(String(row[1])));
+  const withTails = await db
+    .select(columnsOf(fileVersion))
+    .from(fileVersion)
+    .where(sql`${fileVersion.tail} is not null`);
+  for (const version of withTails) {
+    try {
+      tailOf(version);
+    } catch {
+      broken.add(version.sessionId);
+    }
+  }
+  const titles = await selectRows(db, { id: session.id, title: session.title }, sql`${session}`);
+  for (const { id, title } of titles) expect(rowIdOf(id, placeOf(0, Rank.title)), indexable(title ?? ""));
 
   const indexed = new Set(await indexedRowIds(db));
   const sessionsOf = (rowIds: Set<number>) => [

@@ -3,6 +3,7 @@ import { sql } from "drizzle-orm";
 import { deletedKey, rule, sessionRelease, sessionUserState, tombstone } from "../../drizzle/schema.ts";
 import { selectRows } from "../db/bulk.ts";
 import type { Db } from "../db/connection.ts";
+import { columnsOf } from "../db/text-as-bytes.ts";
 import { SPAWN_TOOL, sameIdentity } from "../lifecycle/identity.ts";
 import { isDeletedMark, isUnheld, keysWithTombstones } from "../lifecycle/tombstones.ts";
 import type { Tool } from "../shapes.ts";
@@ -103,7 +104,7 @@ async function readKeys(db: Db): Promise<Map<string, string[]>> {
 
 /** The last change of each rule, which may have been added and removed many times. */
 async function readRules(db: Db): Promise<RuleEntry[]> {
-  const rows = await db.select().from(rule).orderBy(sql`${rule.removedAt} nulls last`);
+  const rows = await db.select(columnsOf(rule)).from(rule).orderBy(sql`${rule.removedAt} nulls last`);
   const entries = rows.map(
     ({ action, filters, createdAt, removedAt }): RuleEntry => ({
       action,

@@ -2,11 +2,13 @@
 import { createReadStream, statSync } from "node:fs";
 import type { Readable } from "node:stream";
 import { SQLITE_MAGIC } from "../db/files.ts";
+import { readUntouched } from "../db/read-only.ts";
 import { DecantError, invalid, messageOf } from "../errors.ts";
 import { formatBytes } from "../format.ts";
 import type { Root } from "../sync/roots.ts";
 import { cannotImport, FORMAT, MAX_STATE_BYTES, parseState } from "./state-file.ts";
 import type { Translation } from "./upstream.ts";
+import { readUpstreamRows } from "./upstream-database.ts";
 
 const START_BYTES = 256;
 
@@ -15,7 +17,7 @@ export async function loadState(path: string, roots: Root[]): Promise<Translatio
   const name = path === "-" ? "the standard input" : path;
   try {
     if (path !== "-" && (await startOf(path))?.startsWith(SQLITE_MAGIC)) {
-      const rows = await (await import("./upstream-database.ts")).readUpstreamRows(path);
+      const rows = await readUntouched(path, readUpstreamRows);
       return await (await import("./upstream.ts")).translate(rows, roots);
     }
     const bytes = await readUpToLimit(path === "-" ? process.stdin : createReadStream(path));

@@ -1,5 +1,7 @@
-import { backUp, vacuum } from "../../db/maintenance.ts";
-import { previewMigrations } from "../../db/open.ts";
+import { sizeOf } from "../../db/files.ts";
+import { backUp, sizeOnDisk, vacuum } from "../../db/maintenance.ts";
+import { openArchive, previewMigrations } from "../../db/open.ts";
+import { invalid } from "../../errors.ts";
 import { formatBytes, plural, withCommas } from "../../format.ts";
 import { absolutePath } from "../../paths.ts";
 import { readInfo } from "../../query/info.ts";
@@ -7,15 +9,23 @@ import { inertLine } from "../../text.ts";
 import { type Command, Exit } from "../command.ts";
 import { DRY_RUN_OPTION } from "../confirm.ts";
 
+/** As upstream prints it, for its scripts. */
+const plainLine = (name: string, value: unknown) => `${`${name}:`.padEnd(11)} ${inertLine(String(value))}`;
+
 export const dbInfo: Command = {
   summary: "Show where the archive is and what it holds",
+  options: [["--full", "Also count blocks, index rows and text bytes; reads every message"]],
   examples: ["decant db info --json"],
 
   async run(app) {
-    const info = await readInfo(await app.open());
+    const archive = await app.open();
+    const info = await readInfo(archive);
+    if (app.has("full"))
+      Object.assign(info, await archive.read((await import("../../query/text-counts.ts")).countText));
     if (app.isJson) return app.printJson(info);
     const lines = Object.entries(info).map(([name, value]) => {
-      if (!app.isTerminal) return `${name}\t${inertLine(String(value))}`;
+      if (!app.isTerminal)
+        return name === "schema_version" ? plainLine("schema", `v${value}`) : plainLine(name, value);
       const shown =
         typeof value === "string"
           ? inertLine(value)
@@ -52,8 +62,9 @@ export const dbMigrate: Command = {
 
   async run(app) {
     const isDryRun = app.has("dry-run");
-    const migrations = await previewMigrations(app.archivePath);
-    if (!isDryRun) await app.open();
+    const migrations = isDryRun ? await previewMigrations(app.archivePath) : [];
+    if (!isDryRun)
+      (await openArchive(app.archivePath, { onMigrated: (names) => migrations.push(...names) })).close();
     if (app.isJson) app.printJson({ dry_run: isDryRun, migrations });
     const done = `${isDryRun ? "Would apply" : "Applied"} ${plural(migrations.length, "migration")}: ${migrations.join(", ")}`;
     app.note(migrations.length > 0 ? done : "The archive is up to date.");
@@ -65,7 +76,12 @@ export const dbVacuum: Command = {
   examples: ["decant db vacuum"],
 
   async run(app) {
-    const result = await vacuum(await app.open());
+    const archive = await app.open();
+    const result = await vacuum(archive);
+    if (sizeOnDisk(archive) > sizeOf(archive.path))
+      app.afterwards(
+        "Another process is using the archive; the rest of the space comes back at a later sync or vacuum.",
+      );
     if (app.isJson) app.printJson(result);
     app.note(
       `Freed ${formatBytes(result.freed_bytes)}; the archive takes ${formatBytes(result.size_bytes)}.`,
@@ -79,7 +95,9 @@ export const dbBackup: Command = {
   examples: ["decant db backup ~/backups/decant.db"],
 
   async run(app) {
-    const result = await backUp(await app.open(), absolutePath(app.words[0] ?? ""));
+    const [typed = ""] = app.words;
+    if (typed.trim() === "") throw invalid("the file's name is empty");
+    const result = await backUp(await app.open(), absolutePath(typed));
     if (app.isJson) app.printJson(result);
     app.note(`Wrote ${result.path} (${formatBytes(result.size_bytes)}). Later deletions do not reach it.`);
   },
