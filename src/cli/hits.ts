@@ -20,7 +20,8 @@ const placeOf = ({ message_seq, block_type, role }: Hit) =>
 /** A session's hits stand together, where its best one ranks. */
 export function printHits(app: App, hits: Hit[]): void {
   const placeWidth = hits.reduce((widest, hit) => Math.max(widest, placeOf(hit).length), 0);
-  const room = Math.max(20, stdout.width - placeWidth - 4);
+  // Two gaps, and a cell for the bracket that closes a match cut short.
+  const room = Math.max(20, stdout.width - placeWidth - 5);
   const lines = [...Map.groupBy(hits, (hit) => hit.session_id).values()].flatMap((group) =>
     group.flatMap((hit, at) => [
       ...(at === 0 ? [heading(hit, app.colors)] : []),
@@ -44,8 +45,8 @@ function heading(
 function excerpt({ snippet }: Hit, room: number, { bold, red, isColorSupported }: Colors): string {
   const text = inertLine(snippet);
   const first = Math.max(0, text.indexOf(OPEN));
-  const lead = clip(text.slice(0, first), Math.max(room / 3, room - stringWidth(text.slice(first))), "start");
-  // One cell is kept for the bracket that closes a match cut short.
-  const shown = clip(lead + text.slice(first), room - 1);
+  const spare = room - stringWidth(text.slice(first));
+  const lead = clip(text.slice(0, first), Math.max(room / 3, spare), "start");
+  const shown = clip(lead + text.slice(first), room);
   return shown.replace(MARKED, (_, word) => (isColorSupported ? bold(red(word)) : `[${word}]`));
 }

@@ -70,7 +70,7 @@ function renderBlock(block: Block, seq: number, style: Style): string {
   const { colors } = style;
   switch (block.block_type) {
     case "tool_use": {
-      const name = colors.magenta(`● ${inertLine(block.tool_name ?? "tool")}`);
+      const name = colors.magenta(clip(`● ${inertLine(block.tool_name ?? "tool")}`, stdout.width - 10));
       return `${name} ${colors.dim(`#${seq}`)}\n${folded(readableInput(block), "  ", style)}`;
     }
     case "tool_result":

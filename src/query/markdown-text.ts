@@ -28,13 +28,17 @@ export function prose(text: string): string {
       return code;
     }
     const [, indent = "", marker, rest = ""] = FENCE.exec(line) ?? [];
-    if (!marker || (marker.startsWith("`") && rest.includes("`")))
-      return line.replace(ESCAPE_CODE_OR_MARKUP, defuse);
+    if (!marker || (marker.startsWith("`") && rest.includes("`"))) return defuseLine(line);
     open = { marker, indent: indent.length };
-    return marker + rest;
+    // Some viewers take a line with a bar for the head of a table.
+    return marker + rest.replaceAll("|", " ");
   });
   return [...lines, ...(open ? [open.marker] : [])].join("\n");
 }
+
+// A line that loses its later backticks must not turn into a fence.
+const defuseLine = (line: string) =>
+  line.replace(ESCAPE_CODE_OR_MARKUP, defuse).replace(/^([ \t]*)(?=`{3,}[^`]*$)/, "$1\\");
 
 /** A viewer may pair backticks otherwise than is done here, so code that holds markup does not rely on them. */
 function defuse(found: string): string {

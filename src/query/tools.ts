@@ -7,7 +7,7 @@ import { idsWhere } from "../lifecycle/tree.ts";
 import type { CallUsage, McpUsage, ToolUsage } from "../shapes.ts";
 import { statsScope } from "./stats.ts";
 
-const serverOf = (toolName: string) => /^mcp__(.+?)__/.exec(toolName)?.[1] ?? null;
+const serverOf = (toolName: string) => /^mcp__(.+?)__/s.exec(toolName)?.[1] ?? null;
 
 type Tally = Awaited<ReturnType<typeof tallyTools>>[number];
 

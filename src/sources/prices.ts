@@ -7,6 +7,7 @@ type Tariff = { rates: ModelPrice; factor: number } | null;
 
 // Prices change at midnight, and for some models at a half hour of the day.
 const PERIOD_MS = 30 * 60_000;
+const LATEST = new Date("9999-01-01");
 const MAX_TARIFFS = 10_000;
 const tariffs = new Map<string, Tariff>();
 
@@ -37,21 +38,27 @@ function tariffOf(model: string, isFast: boolean, at: number): Tariff {
   let tariff = tariffs.get(key);
   if (tariff === undefined) {
     if (tariffs.size >= MAX_TARIFFS) tariffs.clear();
-    tariff = lookUp(model, isFast, { timestamp: new Date(at) });
+    tariff = lookUp(model, isFast, new Date(at));
     tariffs.set(key, tariff);
   }
   return tariff;
 }
 
-function lookUp(model: string, isFast: boolean, options: PriceOptions): Tariff {
-  const usage = { input_tokens: 1000 };
-  const isClaude = model.startsWith("claude-");
-  const tier = isFast && !isClaude ? { priceContext: { service_tier: "priority" } } : {};
-  const standard = calcPrice(usage, model, { ...options, ...tier });
-  if (!standard) return null;
-  if (!isFast || !isClaude) return { rates: standard.model_price, factor: 1 };
-  // The library lists Claude's fast mode only under OpenRouter's names, which lack the 1-hour cache rate.
+const priceOf = (model: string, options: PriceOptions) => calcPrice({ input_tokens: 1000 }, model, options);
+
+function lookUp(model: string, isFast: boolean, timestamp: Date): Tariff {
+  const standard = priceOf(model, { timestamp });
+  const factor = isFast ? (fastFactor(model, timestamp) ?? fastFactor(model, LATEST)) : 1;
+  return standard && factor ? { rates: standard.model_price, factor } : null;
+}
+
+/** A factor, because the library's fast prices start later than the mode did, and lack the 1-hour cache rate. */
+function fastFactor(model: string, timestamp: Date): number | undefined {
+  // Claude's are listed only under OpenRouter's names.
   const name = model.replace(/-\d{8}$/, "").replace(/(\d)-(\d)/, "$1.$2");
-  const fast = calcPrice(usage, `anthropic/${name}-fast`, { ...options, providerId: "openrouter" });
-  return fast && { rates: standard.model_price, factor: fast.total_price / standard.total_price };
+  const fast = model.startsWith("claude-")
+    ? priceOf(`anthropic/${name}-fast`, { timestamp, providerId: "openrouter" })
+    : priceOf(model, { timestamp, priceContext: { service_tier: "priority" } });
+  const factor = (fast?.total_price ?? 0) / (priceOf(model, { timestamp })?.total_price ?? 0);
+  return factor > 1 && Number.isFinite(factor) ? factor : undefined;
 }
