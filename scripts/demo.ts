@@ -3,7 +3,7 @@ import { spawnSync } from "node:child_process";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import pc from "picocolors";
+import { styleText } from "node:util";
 import { ROOT } from "./compile.ts";
 
 const STEPS: [purpose: string, command: string][] = [
@@ -28,7 +28,7 @@ const env = {
 
 try {
   for (const [purpose, command] of STEPS) {
-    console.log(`\n${pc.dim(`# ${purpose}`)}\n${pc.bold(`$ decant ${command}`)}`);
+    console.log(`\n${styleText("dim", `# ${purpose}`)}\n${styleText("bold", `$ decant ${command}`)}`);
     const { status } = spawnSync(join(ROOT, "dist", "decant"), command.split(" "), { env, stdio: "inherit" });
     if (status !== 0) throw new Error(`decant ${command} failed`);
   }

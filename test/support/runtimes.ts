@@ -7,7 +7,7 @@ export const DENO_PERMISSIONS = [
   "--no-prompt",
   "--allow-env=DECANT_*,HOME,XDG_*,CLAUDE_CONFIG_DIR,CODEX_HOME,NO_COLOR,TERM",
   "--ignore-env",
-  "--allow-sys=cpus,hostname,networkInterfaces",
+  "--allow-sys=homedir,cpus,hostname,networkInterfaces",
 ];
 
 /** Relative paths start at the world's home, where commands run. */
