@@ -1,4 +1,5 @@
 import type { Archive } from "../db/connection.ts";
+import { emptyWal } from "../db/erasure.ts";
 import { openArchive } from "../db/open.ts";
 import { invalid } from "../errors.ts";
 import { absolutePath, defaultArchivePath } from "../paths.ts";
@@ -82,8 +83,11 @@ export class App {
     this.#lastWords.push(line);
   }
 
-  close(): void {
+  async close(): Promise<void> {
     this.warn(this.#lastWords);
+    // The client closes its connection only when it is collected, so SQLite's own last checkpoint never
+    // runs, and a copy of the one file would miss the last change.
+    if (this.#archive?.hasWritten) await emptyWal(this.#archive, 0).catch(() => {});
     this.#archive?.close();
   }
 

@@ -47,7 +47,7 @@ async function dispatch(argv: string[], env: Environment) {
   try {
     return await command.run(app);
   } finally {
-    app.close();
+    await app.close();
   }
 }
 

@@ -15,8 +15,8 @@ export const FOLDER_OPTIONS: Option[] = layouts.map(({ flag, variable, tool }) =
 ]);
 
 export const NOT_ERASED =
-  "Deleted, but not yet erased: another process is reading the archive, so its write-ahead log still holds the text. " +
-  "The next decant command finishes the job.";
+  "Deleted, but not yet erased: another process is reading the archive, or the disk is full, " +
+  "so its write-ahead log still holds the text. The next decant command finishes the job.";
 
 export const rootsOf = (app: App): Root[] =>
   agentRoots(app.env, Object.fromEntries(layouts.map(({ flag }) => [flag, app.value(flag)])));

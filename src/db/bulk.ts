@@ -2,6 +2,7 @@
 import { type Column, getTableColumns, type SQL, type SQLWrapper, sql } from "drizzle-orm";
 import type { SQLiteColumn, SQLiteTable } from "drizzle-orm/sqlite-core";
 import type { Db } from "./connection.ts";
+import { decodeText } from "./text-as-bytes.ts";
 
 export const valuesOf = (values: Iterable<string | number>): SQL =>
   sql`(select value from json_each(${JSON.stringify([...values])}))`;
@@ -72,7 +73,7 @@ export async function selectRows<Fields extends Record<string, Field>>(
   const packed = sql.raw(entries.map((_, at) => `c${at}`).join(", "));
   const rows = await selectJson<unknown[][]>(
     db,
-    sql`select json_group_array(json_array(${packed})) from (select ${selected} from ${from})`,
+    sql`select cast(json_group_array(json_array(${packed})) as blob) from (select ${selected} from ${from})`,
   );
   const flags = entries.map(([, field]) => "dataType" in field && field.dataType === "boolean");
   return rows.map((values) => {
@@ -86,10 +87,13 @@ export async function selectRows<Fields extends Record<string, Field>>(
 
 /** `select field from ...rest`, as a list of values. */
 export function selectValues<F extends Field>(db: Db, field: F, from: SQL): Promise<ValueOf<F>[]> {
-  return selectJson(db, sql`select json_group_array(c) from (select ${field} as c from ${from})`);
+  return selectJson(
+    db,
+    sql`select cast(json_group_array(c) as blob) from (select ${field} as c from ${from})`,
+  );
 }
 
 async function selectJson<T>(db: Db, query: SQL): Promise<T> {
   const { rows } = await db.run(query);
-  return JSON.parse(rows[0]?.[0] as string);
+  return JSON.parse(decodeText(rows[0]?.[0]));
 }

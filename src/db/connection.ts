@@ -21,6 +21,7 @@ export class Archive {
   readonly path: string;
   /** Runs first in every transaction. */
   guard: Work<void> | undefined;
+  hasWritten = false;
   readonly #client: Client;
   #turn: Promise<unknown> = Promise.resolve();
 
@@ -36,6 +37,7 @@ export class Archive {
 
   /** All or nothing. */
   write<T>(work: Work<T>): Promise<T> {
+    this.hasWritten = true;
     return this.#takeTurn(() => this.#transact("write", work));
   }
 

@@ -1,6 +1,7 @@
 import { rmSync } from "node:fs";
 import { and, eq, getTableName } from "drizzle-orm";
 import { block, fileRef, fileVersion, meta, session, titleHint, toolCall } from "../../drizzle/schema.ts";
+import { DecantError } from "../errors.ts";
 import { type Archive, type Db, pragma, WRITE_WAIT_MS } from "./connection.ts";
 import { upgradeBackupPath } from "./files.ts";
 import { readMeta, writeMeta } from "./meta.ts";
@@ -10,14 +11,24 @@ const ERASURE_WAIT_MS = 5000;
 // The search index sees to its own tables. The rest hold only identities, fingerprints and numbers.
 const TABLES_WITH_TEXT = [session, fileVersion, block, toolCall, fileRef, titleHint];
 
-/** The last step of a deleting transaction. It notes that old pages remain, so that a crash cannot skip their removal. */
+/** Ends a deleting transaction. It notes that old pages remain, so that a crash cannot skip their removal. */
 export async function requireErasure(db: Db): Promise<void> {
   await (await import("./page-gaps.ts")).clearPageGaps(db, TABLES_WITH_TEXT.map(getTableName));
   await writeMeta(db, "erasure_pending", `${process.pid} ${Date.now()} ${Math.random()}`);
 }
 
-/** Removes what a committed deletion left in the WAL and in backups. False if a reader holds on past `waitMs`. */
-export async function finishErasure(archive: Archive, waitMs = ERASURE_WAIT_MS): Promise<boolean> {
+/**
+ * Removes what a committed deletion left in the WAL and in backups. False if a reader holds on past
+ * `waitMs` or the disk is full: the deletion stands either way, so neither is an error.
+ */
+export function finishErasure(archive: Archive, waitMs = ERASURE_WAIT_MS): Promise<boolean> {
+  return removeLeftovers(archive, waitMs).catch((error: unknown) => {
+    if (error instanceof DecantError && ["disk_full", "io_error"].includes(error.code)) return false;
+    throw error;
+  });
+}
+
+async function removeLeftovers(archive: Archive, waitMs: number): Promise<boolean> {
   const ticket = await archive.read((db) => readMeta(db, "erasure_pending"));
   if (ticket === undefined) return true;
   const backup = upgradeBackupPath(archive.path);

@@ -1,11 +1,12 @@
 import { eq } from "drizzle-orm";
 import { meta } from "../../drizzle/schema.ts";
 import type { Db } from "./connection.ts";
+import { columnsOf } from "./text-as-bytes.ts";
 
 export type MetaName = "schema_seal" | "price_version" | "erasure_pending";
 
 export async function readMeta(db: Db, name: MetaName): Promise<string | undefined> {
-  const [row] = await db.select({ value: meta.value }).from(meta).where(eq(meta.name, name));
+  const [row] = await db.select(columnsOf(meta)).from(meta).where(eq(meta.name, name));
   return row?.value;
 }
 

@@ -4,6 +4,7 @@ import { loadBlocks } from "./blocks.ts";
 import { selectRows } from "./bulk.ts";
 import { decompress } from "./compression.ts";
 import type { Db } from "./connection.ts";
+import { columnsOf } from "./text-as-bytes.ts";
 
 export type Version = typeof fileVersion.$inferSelect;
 
@@ -16,7 +17,7 @@ export interface Extent {
 }
 
 export const findVersions = (db: Db, where: SQL): Promise<Version[]> =>
-  db.select().from(fileVersion).where(where).orderBy(fileVersion.id);
+  db.select(columnsOf(fileVersion)).from(fileVersion).where(where).orderBy(fileVersion.id);
 
 export const tailOf = (version: Version): Buffer =>
   version.tail ? decompress(version.tail) : Buffer.alloc(0);

@@ -3,6 +3,7 @@ import { block } from "../../drizzle/schema.ts";
 import { compress, decompress } from "../db/compression.ts";
 import type { Db } from "../db/connection.ts";
 import { offsetsOf } from "../db/messages.ts";
+import { columnsOf } from "../db/text-as-bytes.ts";
 import { NEWLINE } from "../sources/lines.ts";
 
 export type BlockRow = Omit<typeof block.$inferSelect, "id" | "data"> & { data: Uint8Array };
@@ -31,7 +32,7 @@ export async function insertBlocks(db: Db, rows: BlockRow[]): Promise<void> {
 export async function joinToLastBlock(db: Db, added: BlockRow): Promise<boolean> {
   if (added.size >= JOIN_BELOW_BYTES) return false;
   const [last] = await db
-    .select()
+    .select(columnsOf(block))
     .from(block)
     .where(eq(block.versionId, added.versionId))
     .orderBy(desc(block.offset))

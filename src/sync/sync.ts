@@ -1,5 +1,5 @@
 import { type Archive, pragma } from "../db/connection.ts";
-import { emptyWal, finishErasure } from "../db/erasure.ts";
+import { finishErasure } from "../db/erasure.ts";
 import { lock, tryLock } from "../db/lock.ts";
 import { enforceRules } from "../lifecycle/rule-enforcement.ts";
 import { listRules } from "../lifecycle/rule-matching.ts";
@@ -48,6 +48,8 @@ async function prepareForBulk(archive: Archive): Promise<void> {
     await pragma(db, "cache_size = -24000");
     // Each checkpoint waits for the disk twice.
     await pragma(db, "wal_autocheckpoint = 8192");
+    // A watcher never exits, so its WAL has to shrink again by itself.
+    await pragma(db, `journal_size_limit = ${4 << 20}`);
   });
 }
 
@@ -71,8 +73,6 @@ async function storeChanges(
     const { ingest } = await import("./ingest.ts");
     await prepareForBulk(archive);
     await ingest(archive, tally, { files, changed }, { ...options, rules, mayDeleteByRule: !options.before });
-    // The client closes its connection only when it is collected, so SQLite's own last checkpoint may never run.
-    await emptyWal(archive, 0);
     return true;
   } catch (error) {
     if (options.signal?.aborted && error === options.signal.reason) return false;
