@@ -35,7 +35,7 @@ export class Readers {
     return result as Promise<ResultOf<Name>>;
   }
 
-  /** Runs `work` when the running scan has ended, and before the next begins. */
+  /** For a deletion, whose erasure a running scan would hold up. It goes before the scans that are waiting. */
   betweenScans<T>(work: () => Promise<T>): Promise<T> {
     return this.#pools.scan.hold(work);
   }

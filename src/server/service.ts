@@ -8,7 +8,7 @@ import type { SyncReason, Update, WatchEvent } from "../watch/events.ts";
 import { SyncQueue } from "../watch/sync-queue.ts";
 import { startWatching, type WatchOptions } from "../watch/watcher.ts";
 import type { ArgsOf, ResultOf, WriteName } from "./jobs.ts";
-import { Thread } from "./thread.ts";
+import { type Task, Thread } from "./thread.ts";
 
 const LOOK_MS = 500;
 const ERASURE_WAIT_MS = 100;
@@ -84,24 +84,19 @@ export class Service {
     name: Name,
     ...args: ArgsOf<Name>
   ): Promise<ResultOf<Name>> {
-    this.#writes++;
-    try {
-      const result = await this.#writer.run({ name, args });
-      await this.#look(update, true);
-      return result as ResultOf<Name>;
-    } finally {
-      this.#writes--;
-    }
+    const result = await this.#whileWriting({ name, args });
+    await this.#look(update, true);
+    return result as ResultOf<Name>;
   }
 
-  /** False while a reader keeps deleted text in the write-ahead log. */
-  async finishErasure(waitMs: number): Promise<boolean> {
+  /** The timer looks away meanwhile, or it would take this change for another process's. */
+  #whileWriting(task: Task): Promise<unknown> {
     this.#writes++;
-    const result = this.#writer.run({ name: "finishErasure", args: [waitMs] }) as Promise<boolean>;
-    return result.finally(() => this.#writes--);
+    return this.#writer.run(task).finally(() => this.#writes--);
   }
 
   async #sync(reason: SyncReason, onProgress: (progress: SyncProgress) => void): Promise<SyncReport> {
+    if (this.#isStopped) throw new DecantError("archive_locked", "Decant is stopping");
     const after = (ingested: number, last_sync_at = this.syncs.status.last_sync_at) => ({
       reason,
       ingested,
@@ -124,7 +119,8 @@ export class Service {
     try {
       const { hasChanged, awaitsErasure } = await this.#monitor.look();
       if (isKnownToDiffer || hasChanged) this.#emit({ type: "archive_updated", ...update });
-      if (awaitsErasure && this.#writes === 0) await this.finishErasure(ERASURE_WAIT_MS);
+      if (awaitsErasure && this.#writes === 0)
+        await this.#whileWriting({ name: "finishErasure", args: [ERASURE_WAIT_MS] });
       this.#isLookFailing = false;
     } catch (error) {
       if (!this.#isLookFailing || isFinal(codeOf(error))) this.#fail("watch", error);

@@ -1,7 +1,6 @@
 import { z } from "@hono/zod-openapi";
 import { listRules } from "../../lifecycle/rule-matching.ts";
 import { type RuleChange, ruleTerms } from "../../lifecycle/rules.ts";
-import { insistOnErasure } from "../erasure.ts";
 import { answers, type Backend, body, newRouter } from "../route.ts";
 import { ERASURE, Rule, RulePreview, ruleAction } from "../schemas/lifecycle.ts";
 import { FilterFields, positiveNumber } from "../schemas/requests.ts";
@@ -33,8 +32,7 @@ const everythingIn = (preview: z.output<typeof RulePreview>) => ({
   delete: preview.delete.selected,
 });
 
-export function ruleRoutes(backend: Backend) {
-  const { service, readers } = backend;
+export function ruleRoutes({ service, readers }: Backend) {
   const router = newRouter();
 
   async function changeRules(
@@ -46,8 +44,8 @@ export function ruleRoutes(backend: Backend) {
     const preview = () => readers.run(request, "scan", "rulePreview", change);
     if (dry_run) return { dry_run, preview: await preview() };
     const agreed = confirmed ?? everythingIn(await preview());
-    const outcome = await service.write({ reason: "rules" }, "applyRuleChange", change, agreed);
-    return { dry_run: false as const, ...(await insistOnErasure(backend, outcome)) };
+    const write = () => service.write({ reason: "rules" }, "applyRuleChange", change, agreed);
+    return { dry_run: false as const, ...(await readers.betweenScans(write)) };
   }
 
   router.openapi(

@@ -1,6 +1,5 @@
 import { z } from "@hono/zod-openapi";
 import type { Action } from "../../shapes.ts";
-import { insistOnErasure } from "../erasure.ts";
 import { findSession } from "../find-session.ts";
 import { laneFor } from "../readers.ts";
 import { answers, type Backend, body, newRouter } from "../route.ts";
@@ -35,12 +34,9 @@ const BatchResult = z.union([
 export function stateRoutes(backend: Backend) {
   const router = newRouter();
 
-  async function apply(action: Action, selected: number[]) {
-    const outcome = await backend.service.write({ reason: "session_state" }, "applyPlan", {
-      action,
-      selected,
-    });
-    return action === "delete" ? insistOnErasure(backend, outcome) : outcome;
+  function apply(action: Action, selected: number[]) {
+    const write = () => backend.service.write({ reason: "session_state" }, "applyPlan", { action, selected });
+    return action === "delete" ? backend.readers.betweenScans(write) : write();
   }
 
   router.openapi(
