@@ -1,6 +1,7 @@
 import { eq } from "drizzle-orm";
 import { session } from "../../drizzle/schema.ts";
 import type { Archive, Db } from "../db/connection.ts";
+import { columnsOf } from "../db/text-as-bytes.ts";
 import { DecantError } from "../errors.ts";
 import type { Detail, Message, Stub, Summary } from "../shapes.ts";
 import { readers } from "../sources/readers.ts";
@@ -14,7 +15,7 @@ const MESSAGES_PER_READ = 500;
 /** A session without its messages. Archived sessions are read like any other. */
 export async function readOutline(db: Db, id: number, { offset = 0, limit }: Page = {}): Promise<Detail> {
   const [top] = await summariesWhere(db, eq(session.id, id));
-  const [row] = await db.select().from(session).where(eq(session.id, id));
+  const [row] = await db.select(columnsOf(session)).from(session).where(eq(session.id, id));
   if (!top || !row) throw new DecantError("session_not_found", `unknown session id: ${id}`);
   await nestSubagents(db, [top]);
   const { summary, subagents } = stubOf(top);

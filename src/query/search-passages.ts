@@ -7,6 +7,7 @@ import { decompress } from "../db/compression.ts";
 import type { Db } from "../db/connection.ts";
 import { messageAt, offsetsOf } from "../db/messages.ts";
 import { Rank, rankOf, spillTextOf, textOf } from "../db/search-text.ts";
+import { decodeText } from "../db/text-as-bytes.ts";
 import type { Hit, Tool } from "../shapes.ts";
 import { isCallOfSpill } from "./spills.ts";
 
@@ -28,7 +29,8 @@ const CACHED_BYTES = 16 << 20;
 const MESSAGE_RANKS = Object.values(Rank).filter((rank) => rank !== Rank.title && rank !== Rank.spill);
 
 // Once for each hit, so it is not built by Drizzle each time.
-const FIND_BLOCK = `select b.data, b.size, b.first_seq, b.message_offsets, b.reader_state, b.version_id, s.tool
+const FIND_BLOCK = `select b.data, b.size, b.first_seq, cast(b.message_offsets as blob), cast(b.reader_state as blob),
+    b.version_id, cast(s.tool as blob)
   from block b indexed by block_messages join file_version v on v.id = b.version_id join session s on s.id = b.session_id
   where b.session_id = ? and b.first_seq <= ? and b.message_count > 0 and v.kind = ? order by b.first_seq desc limit 1`;
 
@@ -72,14 +74,14 @@ export class Passages {
     const {
       rows: [row],
     } = await this.#db.$client.execute({
-      sql: "select title, started_at from session where id = ?",
+      sql: "select cast(title as blob), cast(started_at as blob) from session where id = ?",
       args: [sessionId],
     });
     return {
-      text: String(row?.[0]),
+      text: row?.[0] ? decodeText(row[0]) : "",
       role: "other",
       block_type: "title",
-      timestamp: row?.[1] as string | null,
+      timestamp: row?.[1] ? decodeText(row[1]) : null,
       message_seq: 0,
     };
   }
@@ -112,10 +114,10 @@ export class Passages {
     const loaded: Cached = {
       bytes: decompress(row[0] as ArrayBuffer, Number(row[1])),
       firstSeq: Number(row[2]),
-      offsets: offsetsOf({ messageOffsets: String(row[3]) }),
-      readerState: String(row[4]),
+      offsets: offsetsOf({ messageOffsets: decodeText(row[3]) }),
+      readerState: decodeText(row[4]),
       versionId: Number(row[5]),
-      tool: row[6] as Tool,
+      tool: decodeText(row[6]) as Tool,
     };
     this.#cachedBytes += loaded.bytes.length;
     if (this.#cachedBytes > CACHED_BYTES) {

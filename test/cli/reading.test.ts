@@ -22,7 +22,8 @@ const shellLine = (world, line) =>
   `decant() { ${world.runtime.map((word) => `'${word}'`).join(" ")} "$@"; }; ${line}`;
 
 function inTerminal(world, command, { columns = 80, env = { NO_COLOR: "1" } } = {}) {
-  const line = shellLine(world, `stty cols ${columns}; decant ${command}`);
+  // Beforehand, since a slow sync draws a progress bar.
+  const line = shellLine(world, `stty cols ${columns}; decant sync -q 2>/dev/null; decant ${command}`);
   const options = { env: { ...world.env, PAGER: "", TERM: "xterm", ...env }, encoding: "utf8" };
   const { status, stdout } = spawnSync("script", ["-qec", line, "/dev/null"], options);
   expect(status, stdout).toBe(0);
