@@ -2,7 +2,7 @@
 import { sql } from "drizzle-orm";
 import { session } from "../../drizzle/schema.ts";
 import { selectRows, selectValues } from "../db/bulk.ts";
-import type { Archive, Db } from "../db/connection.ts";
+import { type Archive, type Db, pragma } from "../db/connection.ts";
 import { isLoose } from "../db/fingerprint.ts";
 import { hasIdentity } from "../lifecycle/identity.ts";
 import { findRefused, LINEAGE_FIELDS } from "../lifecycle/inheritance.ts";
@@ -34,6 +34,8 @@ export interface ImportPlan {
   byRules: Verdicts;
   taken: Merge;
 }
+
+const CACHE_KIB = 64 << 10;
 
 class Rehearsal extends Error {}
 
@@ -71,6 +73,8 @@ export async function applyImport(
 }
 
 async function stage(db: Db, state: State, confirmed?: Verdicts): Promise<ImportPlan> {
+  // Keys arrive in no order, so their index has to fit in the cache.
+  await pragma(db, `cache_size = -${CACHE_KIB}`);
   const ours = await readDecisions(db);
   const keeps = ours.rules.filter(({ action, state }) => action === "keep" && state === "added");
   const taken = merge(ours, state, await findSpared(db, state.tombstones, keeps));

@@ -1,6 +1,7 @@
 // The state file's format: identities, times, fingerprints and rules, never transcript text.
 import * as z from "zod";
 import { DecantError, messageOf } from "../errors.ts";
+import { withCommas } from "../format.ts";
 import { checkFilters, WINDOWS_PATH } from "../lifecycle/filter-values.ts";
 import type { Identity } from "../lifecycle/identity.ts";
 import type { Filters } from "../shapes.ts";
@@ -9,7 +10,10 @@ import { layouts } from "../sources/layouts.ts";
 export const FORMAT = "decant-state";
 const VERSION = 1;
 
-export const MAX_STATE_BYTES = 64_000_000;
+export const MAX_STATE_BYTES = 32_000_000;
+export const MAX_ENTRIES = 100_000;
+// Far more than that many entries need. A file of nothing but brackets would take gigabytes to parse.
+const MAX_BRACKETS = 20 * MAX_ENTRIES;
 // All rules become one SQL expression, whose depth is limited.
 const MAX_RULE_TERMS = 500;
 const CLOCK_TOLERANCE_MS = 24 * 3_600_000;
@@ -134,6 +138,7 @@ export function formatState(state: State): string {
 export function parseState(bytes: Uint8Array, file: string): State {
   try {
     const lists = check(outline, readJson(bytes), []);
+    if (countEntries(lists) > MAX_ENTRIES) throw tooManyEntries();
     const state = {
       marks: lists.marks.map((entry, at) => check(markEntry, entry, ["marks", at])),
       tombstones: lists.tombstones.map((entry, at) => check(tombstoneEntry, entry, ["tombstones", at])),
@@ -147,7 +152,25 @@ export function parseState(bytes: Uint8Array, file: string): State {
   }
 }
 
+export const countEntries = (lists: Record<"marks" | "tombstones" | "rules", unknown[]>) =>
+  lists.marks.length + lists.tombstones.length + lists.rules.length;
+
+const tooManyEntries = () => new Error(`it has more than ${withCommas(MAX_ENTRIES)} entries`);
+
+function countBrackets(bytes: Uint8Array): number {
+  let count = 0;
+  for (const bracket of Buffer.from("[{"))
+    for (
+      let at = bytes.indexOf(bracket);
+      at !== -1 && count <= MAX_BRACKETS;
+      at = bytes.indexOf(bracket, at + 1)
+    )
+      count++;
+  return count;
+}
+
 function readJson(bytes: Uint8Array): unknown {
+  if (countBrackets(bytes) > MAX_BRACKETS) throw tooManyEntries();
   let json: { format?: unknown; version?: unknown } | null;
   try {
     json = JSON.parse(new TextDecoder("utf-8", { fatal: true }).decode(bytes));

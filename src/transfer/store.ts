@@ -73,6 +73,8 @@ export async function storeKeys(
       if (size < KEYS_PER_STATEMENT) continue;
       await addDeletedKeys(db, groups);
       [groups, size] = [[], 0];
+      // Native buffers are freed only between turns of the event loop.
+      await new Promise(setImmediate);
     }
   }
   await addDeletedKeys(db, groups);

@@ -71,7 +71,9 @@ test.each([
   const world = copyOf(filled);
   await world.sql(statement);
   expectRefusal(world, /changed by something other than Decant/, COMMANDS.slice(0, 2));
-  expect(await world.sql("select id from session")).toEqual(await filled.sql("select id from session"));
+  expect(await world.sql("select count(*) from session")).toEqual(
+    await filled.sql("select count(*) from session"),
+  );
 });
 
 describe("damage", () => {

@@ -34,6 +34,7 @@ const withFilters = (filters) => ({ rules: [{ ...rule, filters }] });
 test.each([
   [{ format: "other" }, /not a file that `decant state export` wrote/],
   [{ version: 2 }, /version 2, from a newer Decant/],
+  [{ marks: Array(100_001).fill(0) }, /more than 100,000 entries/],
   [{ tombstone: [] }, /Unrecognized key: "tombstone"/],
   [{ marks: [mark, { ...mark, tool: "other" }] }, /marks\[1\]\.tool/],
   [{ marks: [{ ...mark, at: "10/03/2026" }] }, /marks\[0\]\.at: expected a time/],
@@ -61,7 +62,8 @@ test("refuses what is missing, a folder, a transcript or too large, and quotes n
     ["missing.json", /no such file/],
     [world.home, /directory/],
     [world.write(join(world.home, "notes.txt"), "quokkaword"), /not whole JSON/],
-    [large, /larger than 64.0 MB/],
+    [large, /larger than 32.0 MB/],
+    [world.write(join(world.home, "deep.json"), "[".repeat(3e6)), /more than 100,000 entries/],
   ];
   for (const [path, message] of cases) {
     const { code, stderr } = world.run(["state", "import", path, "--yes"]);

@@ -1,11 +1,17 @@
-import { formatBytes, plural } from "../../format.ts";
+import { plural } from "../../format.ts";
 import { listSome } from "../../lifecycle/ids.ts";
 import { absolutePath } from "../../paths.ts";
 import { inertJson, inertLine } from "../../text.ts";
 import { exportState } from "../../transfer/export.ts";
 import { loadState, refuseToOverwrite } from "../../transfer/files.ts";
 import type { ImportPlan } from "../../transfer/import.ts";
-import { formatState, MAX_STATE_BYTES, type RuleEntry } from "../../transfer/state-file.ts";
+import {
+  countEntries,
+  formatState,
+  MAX_ENTRIES,
+  MAX_STATE_BYTES,
+  type RuleEntry,
+} from "../../transfer/state-file.ts";
 import { writePrivately } from "../../write.ts";
 import type { Command } from "../command.ts";
 import { CONFIRM_OPTIONS, confirm } from "../confirm.ts";
@@ -24,8 +30,8 @@ export const stateExport: Command = {
     if (path) await refuseToOverwrite(path);
     const state = await (await app.open()).read(exportState);
     const text = inertJson(formatState(state));
-    if (Buffer.byteLength(text) >= MAX_STATE_BYTES)
-      app.warn(`warning: the state is larger than the ${formatBytes(MAX_STATE_BYTES)} that an import reads`);
+    if (Buffer.byteLength(text) >= MAX_STATE_BYTES || countEntries(state) > MAX_ENTRIES)
+      app.warn("warning: the state is too large to import; carry the archive over with `decant db backup`");
     if (!path) return app.print(text);
 
     await writePrivately(path, [text, "\n"]);
