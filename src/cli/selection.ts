@@ -44,7 +44,7 @@ export function filtersOf(app: App): Filters {
     to: app.value("to"),
     older_than: app.value("older-than"),
     archived: app.has("archived"),
-    contains: file ? readText(file) : app.value("contains"),
+    contains: file ? textOf(app, file) : app.value("contains"),
     has_secret: app.has("has-secret"),
   });
 }
@@ -87,12 +87,24 @@ function decode(bytes: Buffer): string {
   return new TextDecoder().decode(bytes);
 }
 
-/** Editors and `echo` end a file with a newline, which is not part of the text. */
+/** Blank lines around the text, such as the newline that ends a file, are not part of it. */
+function textOf(app: App, file: string): string {
+  const lines = readText(file).split(/(?<=\n|\r(?!\n))/);
+  const isWritten = (line: string) => line.trim() !== "";
+  const text = lines
+    .slice(lines.findIndex(isWritten), lines.findLastIndex(isWritten) + 1)
+    .join("")
+    .replace(/\r?\n$|\r$/, "");
+  if (/^[ \t]/.test(text) || /[ \t]$/m.test(text))
+    app.warn(`warning: ${file} has spaces at its start or at the end of a line, and they must match too`);
+  return text;
+}
+
 function readText(file: string): string {
   try {
     const path = absolutePath(file);
     if (statSync(path).size > MAX_TEXT_FILE_BYTES) throw new Error("it is larger than 4 MiB");
-    return decode(readFileSync(path)).replace(/^[\r\n]+|(?<![\r\n])[\r\n]+$/g, "");
+    return decode(readFileSync(path));
   } catch (error) {
     throw invalid(`cannot read --contains-file ${file}: ${messageOf(error)}`);
   }

@@ -18,6 +18,7 @@ const UNESCAPED = Object.fromEntries(Object.entries(SHORT_ESCAPES).map(([char, l
 const ESCAPE = /\\(?:u([0-9a-fA-F]{4})|([\\nrtbf"/]))/g;
 // Tool arguments are JSON inside a JSON string, and can hold more JSON.
 const MAX_NESTING = 4;
+const LINE_END = /\r\n?|\n/g;
 const PREFILTER_LENGTH = 24;
 // JSON writers leave these as they are, so a run of them can be looked for without decoding.
 const PLAIN_RUN = /[\w .,:;()[\]{}@#$%^*?!|~-]+/g;
@@ -48,7 +49,7 @@ export async function sessionsContaining(db: Db, text: string, scope: SQL): Prom
 
 /** The same text as another system's line ends would have it. */
 const spellingsOf = (text: string) => [
-  ...new Set([text, text.replace(/\r?\n/g, "\n"), text.replace(/\r?\n/g, "\r\n")]),
+  ...new Set([text, text.replace(LINE_END, "\n"), text.replace(LINE_END, "\r\n")]),
 ];
 
 export function matcherFor(needle: string): (bytes: Buffer) => boolean {

@@ -1,5 +1,5 @@
 import { type SQL, sql } from "drizzle-orm";
-import { ingestSource, session, tombstone, toolCall } from "../../drizzle/schema.ts";
+import { session, tombstone, toolCall } from "../../drizzle/schema.ts";
 import { selectRows } from "../db/bulk.ts";
 import type { Archive, Db } from "../db/connection.ts";
 import { namedFingerprint } from "../db/fingerprint.ts";
@@ -11,6 +11,7 @@ import type { Batch } from "./batch.ts";
 import { compare, type LastRead } from "./compare.ts";
 import type { SourceFile } from "./discover.ts";
 import { type Reading, readParts } from "./parts.ts";
+import { loadSources } from "./source-records.ts";
 
 // An agent saves an output just before it writes the record that names it.
 const NAMING_DELAY_MS = 10 * 60_000;
@@ -45,7 +46,7 @@ async function findOwner(
   const { tool } = file;
   const first = async (from: SQL) => (await selectRows(db, OWNER_FIELDS, sql`${from} limit 1`))[0];
   if (transcript) {
-    const [source] = await db.select().from(ingestSource).where(sql`${ingestSource.path} = ${transcript}`);
+    const source = (await loadSources(db, [transcript])).get(transcript);
     if (source?.status === "skipped_deleted") return "skipped_deleted";
     if (source?.sessionId)
       return (await first(sql`${session} where ${session.id} = ${source.sessionId}`)) ?? "waiting";
@@ -60,22 +61,23 @@ async function findOwner(
       return "skipped_deleted";
   }
   if ((await deletedAmong(db, tool, [sourceSessionId])).size > 0) return "skipped_deleted";
-  if (spillName && (await mayBeSubagents(db, file, sourceSessionId))) return "waiting";
+  if (spillName && (await mayBeAnothers(db, file, sourceSessionId))) return "waiting";
   return (
     (await first(sql`${session} where ${hasIdentity(session, [{ tool, sourceSessionId }])}`)) ?? "waiting"
   );
 }
 
 /**
- * Whether an output that no stored call names may be a deleted subagent's, or a running one's.
- * Stored with the root, it would outlive that subagent. A recent one is looked at again by the next sync.
+ * Whether an output that no stored call names may belong to deleted records, or to a running subagent,
+ * which it would outlive if it were stored with the root. A recent one is looked at again by the next sync.
  */
-async function mayBeSubagents(db: Db, file: SourceFile, root: string): Promise<boolean> {
+async function mayBeAnothers(db: Db, file: SourceFile, root: string): Promise<boolean> {
   const isRecent = Date.now() - file.settlesAt < NAMING_DELAY_MS;
   const isSubagent = sql`${session.rootSourceId} = ${root}`;
   const family = sql`(select ${root} union all select ${session.sourceSessionId} from ${session} where ${isSubagent})`;
   const { rows } = await db.run(sql`
     select 1 from ${tombstone} where ${tombstone.parentSourceId} in ${family} and not ${tombstone.isLifted}
+    union all select 1 from ${session} where ${session.sourceSessionId} = ${root} and ${session.isPartial}
     union all select 1 from ${session} cross join ${toolCall} on ${toolCall.sessionId} = ${session.id}
     where ${isRecent} and ${isSubagent} and ${toolCall.resultSeq} is null limit 1`);
   if (rows.length > 0 && isRecent) file.stamp = null;

@@ -2,9 +2,10 @@
 import type { Db } from "../db/connection.ts";
 import { fingerprint, looseFingerprint } from "../db/fingerprint.ts";
 import { blockedKeys } from "../lifecycle/tombstones.ts";
+import type { Json } from "../sources/json.ts";
 import { forEachLine, parseLine } from "../sources/lines.ts";
 import { readers } from "../sources/readers.ts";
-import type { Header, ReaderState } from "../sources/types.ts";
+import type { Entry, Header, ReaderState } from "../sources/types.ts";
 import { chunksOf, type Range, readBytes } from "./chunks.ts";
 import type { SourceFile } from "./discover.ts";
 
@@ -16,6 +17,8 @@ interface Line {
   isHeader?: boolean | undefined;
   /** A compaction, which restates what came before it. */
   isRecap?: boolean;
+  /** Codex repeats its running total, which counts as a request only when it has changed. */
+  usage?: "new" | "repeated" | undefined;
   title?: string | undefined;
   /** The record whose session the title is for, when that is not the file's own. */
   titleKey?: string | undefined;
@@ -66,6 +69,7 @@ async function readLines(file: SourceFile): Promise<Line[]> {
         isMessage: entry.message !== undefined,
         isHeader: entry.isHeader,
         isRecap: Boolean(entry.message?.compaction ?? entry.message?.isCompactSummary),
+        usage: entry.request ? "new" : reportsUsage(file, record, entry) ? "repeated" : undefined,
         title: entry.customTitle ?? entry.aiTitle,
         titleKey: entry.titleHint && fingerprint(entry.titleHint.recordId),
       });
@@ -74,6 +78,9 @@ async function readLines(file: SourceFile): Promise<Line[]> {
   }
   return lines;
 }
+
+const reportsUsage = ({ tool }: SourceFile, record: Json | string, entry: Entry) =>
+  typeof record !== "string" && !entry.message && readers[tool].read(record, {}).request !== undefined;
 
 /** A line with no id of its own, such as a title or a queued prompt, shares the fate of its neighbours. */
 function keptLines(lines: Line[], blocked: Set<string>): Line[] {
@@ -95,12 +102,16 @@ function keptLines(lines: Line[], blocked: Set<string>): Line[] {
   });
 }
 
-/** The agents write a title again on resuming, and quote earlier prompts when they compact. */
+/** The agents write titles and token totals again, and quote earlier prompts when they compact. */
 function withoutEchoes(lines: Line[], kept: Set<Line>, blocked: Set<string>): Line[] {
   const oldTitles = new Set(lines.flatMap((line) => (kept.has(line) ? [] : (line.title ?? []))));
-  return [...kept].filter(
-    ({ isRecap, title = "", titleKey = "" }) => !isRecap && !oldTitles.has(title) && !blocked.has(titleKey),
-  );
+  let isTotalOwn = true;
+  return lines.filter((line) => {
+    const { isRecap, usage, title = "", titleKey = "" } = line;
+    if (usage === "new") isTotalOwn = kept.has(line);
+    const isEcho = isRecap || oldTitles.has(title) || blocked.has(titleKey) || (usage && !isTotalOwn);
+    return kept.has(line) && !isEcho;
+  });
 }
 
 function joinRanges(lines: Line[]): Range[] {

@@ -175,6 +175,16 @@ describe("an age rule", () => {
     expect(world.sessions()).toEqual([]);
   });
 
+  test("keeps a resumed session's old outputs out", () => {
+    const world = new World();
+    const { id, path } = addSession(world, "Hello", OLD);
+    const spill = writeSpill(world, id, "out.txt", "walrus");
+    addRule(world, "delete", "--older-than", "90d");
+    world.append(path, claude.exchange("Go on", "Done.", NEW));
+    world.append(spill, " ");
+    expect([world.sourceIds(), holdersOf(world, "walrus")]).toEqual([[id], []]);
+  });
+
   test("does not let in a resume of what a project rule matches too", () => {
     const world = new World();
     addRule(world, "delete", "--older-than", "90d");

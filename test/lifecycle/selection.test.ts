@@ -217,10 +217,19 @@ describe("--contains", () => {
     const world = new World();
     const holders = ["first\nsecond", "first\r\nsecond"].map((text) => addSession(world, `(${text})`).id);
     addSession(world, "first second");
-    for (const text of ["first\nsecond\n", "\uFEFFfirst\r\nsecond\r\n"])
+    for (const text of ["first\nsecond\n", "\uFEFFfirst\r\nsecond\r\n", "\rfirst\rsecond\r \r"])
       expect(selected(world, "--contains-file", world.write(join(world.home, "text"), text))).toEqual(
         holders.sort(),
       );
+  });
+
+  test("keeps a file's stray spaces, and warns of them", () => {
+    const world = new World();
+    addSession(world, "hunter2");
+    const file = world.write(join(world.home, "text"), "hunter2 \n");
+    expect(world.run(["delete", "--contains-file", file]).stderr).toMatch(
+      /^warning: .* has spaces.*\nNothing to delete/,
+    );
   });
 
   test("finds text that starts in one block of an output and ends in the next", () => {

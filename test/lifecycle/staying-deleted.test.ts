@@ -138,12 +138,18 @@ describe("a later resume or fork", () => {
     expect(summaryOf(world, second)).toMatchObject({ is_partial: true, message_count: 4 });
   });
 
-  test("of a Codex thread holds its own turns only, even after a compaction quotes the others", () => {
+  test("of a Codex thread holds its own turns only, though it repeats a token total and a compaction quotes the others", () => {
     const { world, id, turn } = deletedThread();
     const fork = newId();
     const compacted = codex.line("compacted", { message: "", replacement_history: [turn[2].payload] });
     const header = codex.header(fork, { forked_from_id: id });
-    world.codex(fork, [header, codex.header(id), ...turn, ...secondTurn("Go on"), compacted]);
+    world.codex(fork, [
+      header,
+      codex.header(id),
+      ...turn,
+      ...secondTurn("Go on").toSpliced(3, 0, turn[4]),
+      compacted,
+    ]);
     expectOwnRecordsOnly(world, fork, 100);
   });
 
