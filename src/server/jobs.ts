@@ -21,13 +21,17 @@ const reading =
   (archive: Archive, ...args: Args) =>
     archive.read((db) => query(db, ...args));
 
+async function listWithTotal(db: Db, options: ListOptions & { limit: number; include_total?: boolean }) {
+  const sessions = await listSessions(db, options);
+  if (!options.include_total) return { sessions, total: null };
+  // Counting again can mean a second scan for secrets.
+  const isWhole = !options.offset && sessions.length < options.limit;
+  const all = isWhole ? sessions : await listSessionIds(db, { ...options, limit: 0, offset: 0 });
+  return { sessions, total: all.length };
+}
+
 export const READS = {
-  sessions: reading(async (db, options: ListOptions & { include_total?: boolean }) => ({
-    sessions: await listSessions(db, options),
-    total: options.include_total
-      ? (await listSessionIds(db, { ...options, limit: 0, offset: 0 })).length
-      : null,
-  })),
+  sessions: reading(listWithTotal),
   sessionIds: reading(listSessionIds),
   outline: reading(readOutline),
   /** As JSON, without the array's brackets. */

@@ -57,10 +57,11 @@ test("the list is paged and counted, and its ids come without a limit", async ()
   expect(await page("")).toEqual(ids.slice(0, 50));
   expect(await page("limit=1000")).toEqual(ids.slice(0, 100));
   expect(await page("limit=3&offset=103")).toEqual(ids.slice(103));
-  expect(
-    (await server.send("/api/sessions?limit=1&offset=7&include_total=true")).headers["x-total-count"],
-  ).toBe("105");
-  expect((await server.send("/api/sessions")).headers["x-total-count"]).toBeUndefined();
+  const total = async (query) => (await server.send(`/api/sessions?${query}`)).headers["x-total-count"];
+  for (const query of ["limit=1", "offset=100", "offset=200"])
+    expect(await total(`include_total=true&${query}`)).toBe("105");
+  expect(await total("include_total=true&tool=codex")).toBe("0");
+  expect(await total("")).toBeUndefined();
 });
 
 test("an invalid filter is refused on every route that takes filters", async () => {
