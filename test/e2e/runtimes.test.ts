@@ -42,6 +42,19 @@ describe.each(Object.entries(runtimes))("%s", (_, { command }) => {
     expect(world.json("sync")).toMatchObject({ ingested: 1, failed: 0 });
   });
 
+  test("on a terminal, delete asks and hears the answer", async () => {
+    const world = bareWorld(command);
+    world.claude(newId(), claude.exchange("Ask first"));
+    const child = Bun.spawn([...command, "delete", "--all"], {
+      cwd: world.home,
+      env: world.env,
+      terminal: { data: (terminal, bytes) => Buffer.from(bytes).includes("[y/N]") && terminal.write("y\r") },
+    });
+    expect(await child.exited).toBe(0);
+    child.terminal.close();
+    expect(world.sessions()).toEqual([]);
+  });
+
   test("the current folder's .env and the user's language change nothing", () => {
     const world = bareWorld(command);
     world.claude(newId(), claude.exchange("Größe der 日本語 Datei"));

@@ -17,7 +17,7 @@ export const deno = ({ read, write, mayListen = false }) => [
   "--quiet",
   ...DENO_PERMISSIONS,
   `--allow-ffi=${join(ROOT, "node_modules", "@libsql")}`,
-  `--allow-read=${[ROOT, ...read, ...write]}`,
+  `--allow-read=${[ROOT, "/dev/tty", ...read, ...write]}`,
   `--allow-write=${write}`,
   ...(mayListen ? ["--allow-net=127.0.0.1"] : []),
   join(ROOT, "src", "main.ts"),
