@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { assetPath } from "../assets.ts";
 import { PRICE_VERSION } from "../version.ts";
 import { Archive, type Db, pragma } from "./connection.ts";
-import { finishErasure } from "./erasure.ts";
+import { emptyWal, finishErasure } from "./erasure.ts";
 import { explainFailure } from "./failures.ts";
 import { claimArchiveFile, inspectArchiveFile } from "./files.ts";
 import { pendingMigrations, readJournal, tooNew } from "./schema-state.ts";
@@ -41,6 +41,14 @@ export async function openArchive(path: string, options: OpenOptions = {}): Prom
     archive.close();
     throw error;
   }
+}
+
+/** Opens the archive only to create or upgrade it. Returns the names of the migrations that it applied. */
+export async function migrateNow(path: string): Promise<string[]> {
+  let applied: string[] = [];
+  const archive = await openArchive(path, { onMigrated: (names) => (applied = names) });
+  await emptyWal(archive, 0).finally(() => archive.close());
+  return applied;
 }
 
 /** The names of the migrations that opening would apply. It creates and changes nothing. */

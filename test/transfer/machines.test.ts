@@ -2,7 +2,9 @@ import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { createClient } from "@libsql/client/sqlite3";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test } from "vitest";
+import { openArchive } from "../../src/db/open.ts";
+import { applyImport, previewImport } from "../../src/transfer/import.ts";
 import { carry, copySources, exportOf, idsIn, stateFile, twinOf } from "../support/machines.ts";
 import { claude, codex, daysAgo, newId } from "../support/records.ts";
 import { RUNTIMES } from "../support/runtimes.ts";
@@ -232,6 +234,20 @@ describe("rules", () => {
     }
     a.ok("rules", "add", "delete", "--project", "/srv/app", "--yes");
     expect(carry(a, b).changes.rules_added).toHaveLength(1);
+  });
+
+  test("take no session that arrived after the preview", async () => {
+    const { b, id, child } = pair();
+    const rules = [{ action: "delete", filters: {}, state: "added", at: daysAgo(1) }];
+    const state = { marks: [], tombstones: [], spawn_ids: [], rules };
+    const archive = await openArchive(b.db);
+    onTestFinished(() => archive.close());
+    const preview = await previewImport(archive, state);
+    b.claude("late", claude.exchange("late"));
+    b.ok("sync");
+    const { plan } = await applyImport(archive, state, preview);
+    expect(idsIn(plan.delete.sessions)).toEqual([id, child].sort());
+    expect(b.sourceIds()).toEqual(["late"]);
   });
 
   test("a keep rule that was removed elsewhere previews what then goes", () => {

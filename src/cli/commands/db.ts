@@ -1,6 +1,6 @@
 import { sizeOf } from "../../db/files.ts";
 import { backUp, sizeOnDisk, vacuum } from "../../db/maintenance.ts";
-import { openArchive, previewMigrations } from "../../db/open.ts";
+import { migrateNow, previewMigrations } from "../../db/open.ts";
 import { invalid } from "../../errors.ts";
 import { formatBytes, plural, withCommas } from "../../format.ts";
 import { absolutePath } from "../../paths.ts";
@@ -62,9 +62,7 @@ export const dbMigrate: Command = {
 
   async run(app) {
     const isDryRun = app.has("dry-run");
-    const migrations = isDryRun ? await previewMigrations(app.archivePath) : [];
-    if (!isDryRun)
-      (await openArchive(app.archivePath, { onMigrated: (names) => migrations.push(...names) })).close();
+    const migrations = await (isDryRun ? previewMigrations : migrateNow)(app.archivePath);
     if (app.isJson) app.printJson({ dry_run: isDryRun, migrations });
     const done = `${isDryRun ? "Would apply" : "Applied"} ${plural(migrations.length, "migration")}: ${migrations.join(", ")}`;
     app.note(migrations.length > 0 ? done : "The archive is up to date.");
