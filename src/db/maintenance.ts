@@ -1,11 +1,11 @@
 import { closeSync, fsyncSync, lstatSync, mkdirSync, openSync, renameSync, rmSync, writeSync } from "node:fs";
 import { dirname } from "node:path";
 import { sql } from "drizzle-orm";
-import { invalid } from "../errors.ts";
+import { DecantError, invalid, messageOf } from "../errors.ts";
 import { PRIVATE_FILE, PRIVATE_FOLDER } from "../write.ts";
 import { type Archive, type Db, pragma } from "./connection.ts";
 import { emptyWal } from "./erasure.ts";
-import { explainFailure, sqliteCodeOf } from "./failures.ts";
+import { sqliteCodeOf } from "./failures.ts";
 import { companionsOf, sizeOf } from "./files.ts";
 
 // The header's "file format" versions, which are 2 in WAL mode.
@@ -40,8 +40,12 @@ export async function copyDatabase(archive: Archive, target: string): Promise<vo
   try {
     await archive.outsideTransaction((db) =>
       db.run(sql`vacuum into ${target}`).catch((error: unknown) => {
-        const isWriting = /^SQLITE_(?:FULL|IOERR_WRITE|CANTOPEN)/.test(sqliteCodeOf(error) ?? "");
-        throw isWriting ? explainFailure(error, target) : error;
+        if (!/^SQLITE_(?:FULL|IOERR|CANTOPEN)/.test(sqliteCodeOf(error) ?? "")) throw error;
+        const reason = messageOf((error as Error).cause);
+        throw new DecantError(
+          "io_error",
+          `cannot copy the archive to ${target} (${reason}); check that disk's space`,
+        );
       }),
     );
     // The copy does not inherit the mode. A pragma would need a second connection, and the client

@@ -110,6 +110,14 @@ test("a backup replaces no file, and takes no name that a database uses", () => 
   expect(others.map((path) => readFileSync(path, "utf8"))).toEqual(["mine", "mine", "mine"]);
 });
 
+test("a backup that finds no room names its own file, and leaves nothing", () => {
+  const world = copyOf(filled);
+  world.runtime = ["sh", "-c", `trap '' XFSZ; ulimit -f 128; exec "$0" "$@"`, ...RUNTIMES.binary];
+  const { code, stderr } = world.run(["db", "backup", join("small", "copy.db")]);
+  expect([code, stderr]).toEqual([1, expect.stringMatching(/cannot copy the archive to \S+copy\.db/)]);
+  expect(readdirSync(join(world.home, "small"))).toEqual([]);
+});
+
 test("backups made during a sync are each sound", async () => {
   const world = new World();
   world.ok("sync");
