@@ -1,6 +1,6 @@
 // The words that the views share.
-import { formatCost, formatTime, plural, withCommas } from "../format.ts";
-import type { PlannedSession, Tool, Usage } from "../shapes.ts";
+import { folderName, formatCost, formatDate, formatTime, plural, withCommas } from "../format.ts";
+import type { PaletteEntry, PlannedSession, Tool, Usage } from "../shapes.ts";
 import { inertLine } from "../text.ts";
 
 export const AGENT_NAMES: Record<Tool, string> = { claude_code: "Claude Code", codex: "Codex" };
@@ -31,3 +31,6 @@ export function sessionCount(sessions: PlannedSession[]): string {
 
 export const messageHref = (id: number, seq: number | null) =>
   `/sessions/${id}${seq === null ? "" : `#message-${seq}`}`;
+
+export const projectAndDay = ({ project, started_at }: PaletteEntry) =>
+  [inertLine(folderName(project)), formatDate(started_at)].filter(Boolean).join(" · ");

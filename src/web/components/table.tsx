@@ -56,7 +56,9 @@ export function Share({ value, most, children }: { value: number; most: number; 
   return (
     <>
       <div className="clip">{children}</div>
-      <div className="share" style={{ width: `${(100 * value) / (most || 1)}%` }} />
+      <div className="share">
+        <div style={{ width: `${(100 * value) / (most || 1)}%` }} />
+      </div>
     </>
   );
 }

@@ -26,7 +26,13 @@ export function useApi<T>(path: string, params: object = {}) {
 const followsArchive = (query: Query) => !query.meta?.isSnapshot;
 
 /** Reads what is on screen again, and forgets the rest, which may have been deleted. */
-export function refresh(): Promise<void> {
+export async function refresh(): Promise<void> {
   cache.removeQueries({ predicate: followsArchive, type: "inactive" });
-  return cache.invalidateQueries({ predicate: followsArchive });
+  // A first read that is under way is joined rather than restarted, and may have missed the change.
+  const firstReads = cache.getQueryCache().findAll({
+    predicate: (query) => followsArchive(query) && query.state.data === undefined,
+    fetchStatus: "fetching",
+  });
+  await cache.invalidateQueries({ predicate: followsArchive });
+  await cache.invalidateQueries({ predicate: (query) => firstReads.includes(query) });
 }

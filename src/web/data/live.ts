@@ -1,13 +1,11 @@
 // Follows /api/events. EventSource cannot send the token, so this reads the stream itself.
 import type { SyncProgress } from "../../shapes.ts";
+import type { WatchEvent } from "../../watch/events.ts";
 import { refresh } from "./cache.ts";
 import { request } from "./http.ts";
 import { createStore } from "./store.ts";
 
-type ServerEvent =
-  | { type: "sync_progress"; progress: SyncProgress }
-  | { type: "error"; error: string }
-  | { type: "hello" | "ping" | "sync" | "archive_updated" };
+type ServerEvent = WatchEvent | { type: "hello" | "ping" };
 
 const RETRY_MS = 1000;
 const REFRESH_GAP_MS = 250;

@@ -1,16 +1,16 @@
 import { Command } from "cmdk";
-import { useEffect, useEffectEvent, useMemo, useState } from "react";
+import { useEffect, useEffectEvent, useLayoutEffect, useMemo, useRef, useState } from "react";
 import { navigate } from "wouter/use-browser-location";
-import { folderName, formatDate } from "../../format.ts";
+import { formatDate } from "../../format.ts";
 import type { PaletteEntry } from "../../shapes.ts";
-import { inertLine } from "../../text.ts";
+
 import { Modal } from "../components/dialog.tsx";
 import { Icon, type IconName } from "../components/icon.tsx";
 import { ErrorNote, Loading } from "../components/states.tsx";
 import { syncNow } from "../data/actions.ts";
 import { useApi } from "../data/cache.ts";
 import { queryString } from "../data/http.ts";
-import { agentName, titleOf } from "../labels.ts";
+import { agentName, projectAndDay, titleOf } from "../labels.ts";
 import { nextTheme } from "./theme.ts";
 import { VIEWS } from "./views.tsx";
 
@@ -39,12 +39,12 @@ export function usePaletteKey(toggle: () => void): void {
 
 const folded = (text: string) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
 
-const sessionChoice = ({ id, title, project, started_at }: PaletteEntry): Choice => ({
-  id: `session ${id}`,
+const sessionChoice = (entry: PaletteEntry): Choice => ({
+  id: `session ${entry.id}`,
   icon: "sessions",
-  name: titleOf(title),
-  note: [inertLine(folderName(project)), formatDate(started_at)].filter(Boolean).join(" · "),
-  run: () => navigate(`/sessions/${id}`),
+  name: titleOf(entry.title),
+  note: projectAndDay(entry),
+  run: () => navigate(`/sessions/${entry.id}`),
 });
 
 const commands = (): Choice[] => [
@@ -90,6 +90,9 @@ export function Palette({ onClose }: { onClose: () => void }) {
   const [typed, setTyped] = useState("");
   const { data, error, isPending } = useApi<PaletteEntry[]>("/sessions/search-index");
   const groups = Object.entries(useChoices(typed.trim(), data)).filter(([, choices]) => choices.length > 0);
+  const input = useRef<HTMLInputElement>(null);
+  // The modal would focus cmdk's wrapper, which comes first.
+  useLayoutEffect(() => input.current?.focus(), []);
   function choose({ run }: Choice) {
     onClose();
     run();
@@ -98,6 +101,7 @@ export function Palette({ onClose }: { onClose: () => void }) {
     <Modal label="Jump to" className="palette" onClose={onClose}>
       <Command label="Jump to a session or view" shouldFilter={false} vimBindings={false} loop>
         <Command.Input
+          ref={input}
           value={typed}
           onValueChange={setTyped}
           placeholder="A title, project, model or view…"
@@ -111,7 +115,7 @@ export function Palette({ onClose }: { onClose: () => void }) {
                 <Command.Item key={choice.id} value={choice.id} onSelect={() => choose(choice)}>
                   <Icon name={choice.icon} />
                   <span className="clip">{choice.name}</span>
-                  <span className="muted clip">{choice.note}</span>
+                  <span className="muted clip optional">{choice.note}</span>
                 </Command.Item>
               ))}
             </Command.Group>

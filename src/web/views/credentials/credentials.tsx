@@ -10,12 +10,13 @@ import { type Column, Table } from "../../components/table.tsx";
 import { byIds, deleteRequest } from "../../data/actions.ts";
 import { SNAPSHOT, useApi } from "../../data/cache.ts";
 import { get } from "../../data/http.ts";
-import { messageHref, titleOf } from "../../labels.ts";
+import { messageHref, projectAndDay } from "../../labels.ts";
 import { TextForm } from "./text-form.tsx";
 
 function Findings({ findings, onDeleted }: { findings: SecretFinding[]; onDeleted: () => void }) {
-  const entries = useApi<PaletteEntry[]>("/sessions/search-index").data ?? [];
-  const titles = new Map(entries.map(({ id, title }) => [id, titleOf(title)]));
+  const entries = useApi<PaletteEntry[]>("/sessions/search-index").data;
+  // No titles: a title is often the first prompt, which may be where the key was pasted.
+  const notes = new Map(entries?.map((entry) => [entry.id, projectAndDay(entry)]));
   const ids = new Set(findings.map(({ session_id }) => session_id));
   const remove = (chosen: Iterable<number>) => deleteRequest.set({ selection: byIds(chosen), onDeleted });
   const credential = ({ kind, masked }: SecretFinding) => (
@@ -27,9 +28,12 @@ function Findings({ findings, onDeleted }: { findings: SecretFinding[]; onDelete
   const place = ({ session_id: id, message_seq: seq }: SecretFinding) => (
     <>
       <div className="clip">
-        <Link href={messageHref(id, seq)}>{titles.get(id) ?? `Session ${id}`}</Link>
+        <Link href={messageHref(id, seq)}>
+          Session {id}
+          {seq === null && ", outside its messages"}
+        </Link>
       </div>
-      <div className="muted clip">{seq === null ? "Outside the messages" : `Message ${seq}`}</div>
+      <div className="muted clip">{notes.get(id) ?? (entries && "Archived, or a subagent")}</div>
     </>
   );
   const columns: Column<SecretFinding>[] = [

@@ -28,7 +28,7 @@ export function Fold({ name, kind, preview, note, children }: Props) {
       <button type="button" aria-expanded={isOpen} onClick={toggle}>
         <Icon name="chevron" />
         <span className="fold-name clip">{name}</span>
-        <span className="fold-preview clip">{readable(preview.slice(0, PREVIEW_LENGTH))}</span>
+        <span className="fold-preview clip">{!isOpen && readable(preview.slice(0, PREVIEW_LENGTH))}</span>
         {note && <span className="fold-note">{note}</span>}
       </button>
       {isOpen && <div className="fold-body">{children}</div>}

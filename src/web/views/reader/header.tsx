@@ -42,12 +42,18 @@ export function ReaderHeader({
           )}
           <span className={`agent ${tool}`}>{agentName(tool)}</span>
           {project_path && (
-            <Link href={`/${queryString({ project: project_path })}`}>
-              {inertLine(folderName(project_path))}
-            </Link>
+            <span>
+              <Link href={`/${queryString({ project: project_path })}`}>
+                {inertLine(folderName(project_path))}
+              </Link>
+            </span>
           )}
           {started_at && <span>{formatTime(started_at)}</span>}
-          {parent_session_id !== null && <Link href={`/sessions/${parent_session_id}`}>Parent session</Link>}
+          {parent_session_id !== null && (
+            <span>
+              <Link href={`/sessions/${parent_session_id}`}>Parent session</Link>
+            </span>
+          )}
         </p>
       </div>
       <div className="buttons">

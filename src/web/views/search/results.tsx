@@ -12,6 +12,7 @@ interface Answer {
   results: Hit[];
   total: number;
   total_is_capped: boolean;
+  has_more: boolean;
 }
 
 const PAGE_SIZE = 50;
@@ -64,10 +65,7 @@ export function Results({ search }: { search: Filters & { query: string; include
     queryFn: ({ pageParam: offset, signal }) =>
       post<Answer>("/search", { ...search, limit: PAGE_SIZE, offset }, signal),
     initialPageParam: 0,
-    getNextPageParam: ({ results, total, total_is_capped }, _pages, offset) =>
-      results.length === PAGE_SIZE && (total_is_capped || offset + PAGE_SIZE < total)
-        ? offset + PAGE_SIZE
-        : null,
+    getNextPageParam: ({ has_more }, _pages, offset) => (has_more ? offset + PAGE_SIZE : null),
     placeholderData: keepPreviousData,
   });
   return (

@@ -47,7 +47,7 @@ export function SessionList({ filters, total }: { filters: Filters; total: numbe
     withTargets(async (ids) => (await setArchived(ids, !filters.archived)) && selection.clear());
   const remove = () =>
     withTargets((ids) => deleteRequest.set({ selection: byIds(ids), onDeleted: selection.clear }));
-  const step = (by: number) => () => virtualizer.scrollToIndex(move(by));
+  const step = (by: number) => () => virtualizer.scrollToIndex(move(by, virtualizer.range?.startIndex ?? 0));
   useKeys({
     ...{ j: step(1), ArrowDown: step(1), k: step(-1), ArrowUp: step(-1) },
     ...{ g: step(-total), Home: step(-total), G: step(total), End: step(total) },

@@ -20,9 +20,10 @@ export function useCursor(list: RefObject<HTMLElement | null>, count: number, in
     follow: setWanted,
     focusedId: () => Number(focusedRow()?.dataset.id) || null,
     /** Returns the row that it moved to. */
-    move(by: number): number {
-      const from = isMoving.current ? cursor : Number(focusedRow()?.dataset.index ?? cursor ?? -1);
-      const to = Math.max(0, Math.min(count - 1, (from ?? -1) + by));
+    move(by: number, firstOnScreen: number): number {
+      const focused = isMoving.current ? undefined : focusedRow()?.dataset.index;
+      const from = Number(focused ?? cursor ?? firstOnScreen - 1);
+      const to = Math.max(0, Math.min(count - 1, from + by));
       const link = list.current?.querySelector<HTMLElement>(`[data-index="${to}"] a`);
       link?.focus({ preventScroll: true });
       isMoving.current = !link;

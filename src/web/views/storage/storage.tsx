@@ -1,6 +1,7 @@
 import { useMutation } from "@tanstack/react-query";
-import { formatBytes, plural, withCommas } from "../../../format.ts";
-import type { ArchiveInfo, PlannedSession, Project } from "../../../shapes.ts";
+import { formatBytes, withCommas } from "../../../format.ts";
+import type { Storage } from "../../../query/storage.ts";
+import type { ArchiveInfo } from "../../../shapes.ts";
 import { Button } from "../../components/button.tsx";
 import { Figures, Page } from "../../components/page.tsx";
 import { ErrorNote, Loaded } from "../../components/states.tsx";
@@ -8,8 +9,6 @@ import { refresh, useApi } from "../../data/cache.ts";
 import { post } from "../../data/http.ts";
 import { notice } from "../../data/notices.ts";
 import { LargestProjects, LargestSessions } from "./largest.tsx";
-
-type Storage = ArchiveInfo & { largest_sessions: PlannedSession[]; largest_projects: Project[] };
 
 function Space({ info }: { info: ArchiveInfo }) {
   const { size_bytes, compressed_bytes, freelist_bytes } = info;
@@ -64,7 +63,7 @@ export function StorageView() {
               figures={[
                 ["Archive", formatBytes(info.size_bytes), "On disk"],
                 ["Transcripts", formatBytes(info.source_bytes), "Before compression"],
-                ["Sessions and subagents", withCommas(info.sessions), plural(info.messages, "message")],
+                ["Sessions", withCommas(info.sessions), "Subagents included"],
                 ["Free space", formatBytes(info.freelist_bytes), "A vacuum gives it back"],
               ]}
             />
