@@ -39,27 +39,34 @@ export const isKnownToHoldSecret = sql`${session.hasSecret} = 1`;
 export async function judge(db: Db, rules: Terms[], hasSecret: SQL, shadow: SQL = sql``): Promise<Verdicts> {
   const matching = (chosen: Terms[]) => anyOf(chosen.map((one) => matchRule(one, hasSecret)));
   const ofKind = (action: RuleAction) => rules.filter((one) => one.action === action);
-  const query = (where: SQL) =>
-    selectValues(db, sql<number>`id`, sql`(${shadow} select * from ${idsWhere(where)})`);
+  const query = async (where: SQL) =>
+    new Set(await selectValues(db, sql<number>`id`, sql`(${shadow} select * from ${idsWhere(where)})`));
 
-  // A later archive mark ends a release, but not the lift that the tombstone remembers.
-  const released = sql`select ${session.id} from ${sessionRelease} join ${session} on ${sameIdentity(session, sessionRelease)}
-    union select ${session.id} from ${tombstone} join ${session} on ${sameIdentity(session, tombstone)} where ${tombstone.isLifted}`;
-  const spared = sql`(select * from ${idsWhere(matching(ofKind("keep")))} union ${released})`;
-  // Taking an ancestor would take the spared session with it.
-  const isFree = sql`${session.id} not in ${withDescendants(spared)} and ${session.id} not in ${withAncestors(spared)}`;
-
-  const [deleting, archiving] = [ofKind("delete"), ofKind("archive")];
-  const doomed = deleting.length > 0 ? await query(sql`${matching(deleting)} and ${isFree}`) : [];
-  const hidden =
-    archiving.length > 0 ? await query(sql`${matching(archiving)} and not ${isHidden} and ${isFree}`) : [];
-  const lasting = new Set(
-    doomed.length > 0 ? await query(matching(deleting.filter((one) => !one.filters.older_than))) : [],
+  // Most syncs end after this one query, so it asks as little as it can.
+  const deleting = ofKind("delete");
+  const matched = await query(
+    sql`${matching(deleting)} or (${matching(ofKind("archive"))} and not ${isHidden})`,
   );
-  const going = new Set(doomed);
+  const due =
+    matched.size > 0 ? matched.difference(await query(isSpared(matching(ofKind("keep"))))) : matched;
+  if (due.size === 0) return { archive: [], delete: [], resumable: new Set() };
+
+  const doomed = due.intersection(await query(matching(deleting)));
+  const lasting = await query(matching(deleting.filter((one) => !one.filters.older_than)));
+  const inOrder = (ids: Set<number>) => [...ids].sort((a, b) => a - b);
   return {
-    archive: hidden.filter((id) => !going.has(id)),
-    delete: doomed,
-    resumable: new Set(doomed.filter((id) => !lasting.has(id))),
+    archive: inOrder(due.difference(doomed)),
+    delete: inOrder(doomed),
+    resumable: doomed.difference(lasting),
   };
+}
+
+/** Kept, unarchived or lifted, with the ancestors that would take such a session with them. */
+function isSpared(isKept: SQL): SQL {
+  // A later archive mark ends a release, but not the lift that the tombstone remembers.
+  const spared = sql`with spared as materialized (select * from ${idsWhere(isKept)}
+    union select ${session.id} from ${sessionRelease} join ${session} on ${sameIdentity(session, sessionRelease)}
+    union select ${session.id} from ${tombstone} join ${session} on ${sameIdentity(session, tombstone)} where ${tombstone.isLifted})`;
+  return sql`${session.id} in (${spared}
+    select * from ${withDescendants(sql`spared`)} union select * from ${withAncestors(sql`spared`)})`;
 }

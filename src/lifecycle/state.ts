@@ -4,7 +4,6 @@ import { among, selectRows, selectValues } from "../db/bulk.ts";
 import type { Archive, Db } from "../db/connection.ts";
 import { finishErasure } from "../db/erasure.ts";
 import { freelistBytes } from "../db/maintenance.ts";
-import { DecantError } from "../errors.ts";
 import type { Action, Outcome, Plan } from "../shapes.ts";
 import type { DeleteOptions } from "./delete.ts";
 import { putMarks, releaseMarks } from "./marks.ts";
@@ -56,11 +55,7 @@ export async function applyPlan(
 }
 
 export async function completeErasure(archive: Archive): Promise<Omit<Outcome, "plan">> {
-  // The deletion is committed by now, so a full disk must not pass for a deletion that failed.
-  const erased = await finishErasure(archive).catch((error: unknown) => {
-    if (error instanceof DecantError && ["disk_full", "io_error"].includes(error.code)) return false;
-    throw error;
-  });
+  const erased = await finishErasure(archive);
   return { erased, freelist_bytes: await archive.read(freelistBytes) };
 }
 

@@ -1,5 +1,7 @@
 // DECANT_TEST_SEQUENCES sets how many histories run, and DECANT_TEST_SEED the first one's number.
 import { createHash } from "node:crypto";
+import { cpSync } from "node:fs";
+import { dirname } from "node:path";
 import { afterAll, beforeAll, expect, test, vi } from "vitest";
 import { liftTombstones, planLift } from "../../src/lifecycle/lift.ts";
 import { listTombstones } from "../../src/lifecycle/tombstones.ts";
@@ -29,10 +31,16 @@ beforeAll(() =>
 );
 afterAll(() => vi.useRealTimers());
 
+// Copying an empty archive is quicker than creating one.
+const blank = new World({ isKept: true });
+beforeAll(() => void blank.ok("db", "migrate"));
+afterAll(() => blank.remove());
+
 const seeds = Array.from({ length: SEQUENCES }, (_, at) => FIRST_SEED + at);
 
 test.each(seeds)("history %i ends as the model says", async (seed) => {
   const world = new World();
+  cpSync(dirname(blank.db), dirname(world.db), { recursive: true });
   const run = new Run(seed, new History(world), await openInProcess(world));
   try {
     for (let step = 0; step < STEPS; step++) await run.step(step === 0 ? "write" : run.pick(OPERATIONS));
