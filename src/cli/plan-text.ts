@@ -109,7 +109,8 @@ export function reportDeletion(app: App, { plan, erased, freelist_bytes }: Outco
       `\`decant db vacuum\` would give ${formatBytes(freelist_bytes)} back to the disk.`,
     ]);
   }
-  if (erased || plan.sessions.length === 0) return Exit.done;
+  // Also with nothing to delete: a retry must not pass for success while the first run's text remains.
+  if (erased) return Exit.done;
   app.warn(NOT_ERASED);
   return Exit.notErased;
 }

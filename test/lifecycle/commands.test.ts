@@ -74,7 +74,7 @@ test("without a terminal it needs --yes, and a piped answer is no answer", () =>
   expect(world.sessions()).toHaveLength(2);
 });
 
-test("with a reader on the log it exits 4, and the next command finishes the erasure", async () => {
+test("with a reader on the log it exits 4, as does a retry, and the next command finishes the erasure", async () => {
   const { world } = family();
   const client = createClient({ url: pathToFileURL(world.db).href });
   onTestFinished(() => client.close());
@@ -84,6 +84,7 @@ test("with a reader on the log it exits 4, and the next command finishes the era
   expect([code, JSON.parse(stdout).erased]).toEqual([4, false]);
   expect(stderr).toMatch(/^Deleted 2 sessions.*not yet erased/s);
   expect(world.filesHolding("walrus")).not.toEqual([]);
+  expect(world.run(["delete", "1", "--ignore-missing"]).code).toBe(4);
   await reading.commit();
   expect(world.sessions("--no-sync")).toEqual([]);
   expect(world.filesHolding("walrus")).toEqual([]);

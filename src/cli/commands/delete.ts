@@ -31,10 +31,7 @@ export const deleteCommand: Command = {
     else confirm(app, describePlan(plan), `Delete ${countOf(plan)} for good?`);
     const outcome = await applyPlan(archive, plan);
     const exitCode = reportDeletion(app, { ...outcome, plan: maskTitles(outcome.plan, selection) });
-    if (app.isJson)
-      app.printJson(
-        planJson(outcome.plan, { dryRun: false, erased: outcome.erased || plan.sessions.length === 0 }),
-      );
+    if (app.isJson) app.printJson(planJson(outcome.plan, { dryRun: false, erased: outcome.erased }));
     return exitCode;
   },
 };
