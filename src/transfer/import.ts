@@ -31,6 +31,8 @@ export interface ImportPlan {
   archive: Plan;
   unarchive: Plan;
   delete: Plan;
+  /** The stored sessions that the tombstones take. */
+  refused: number[];
   byRules: Verdicts;
   taken: Merge;
 }
@@ -64,9 +66,9 @@ export async function applyImport(
   const plan = await archive.write(async (db) => {
     const staged = await stage(db, { ...state, tombstones }, confirmed.byRules);
     await storeKeys(db, staged.taken.tombstones, (key) => !isLoose(key));
-    await applyVerdicts(db, staged.byRules);
     // Those that the file names have their tombstones by now; the others go with an ancestor.
-    await setSessionUserState(db, staged.delete.selected, "deleted", { isInherited: true });
+    await setSessionUserState(db, staged.refused, "deleted", { isInherited: true });
+    await applyVerdicts(db, staged.byRules);
     return staged;
   });
   return { plan, ...(await completeErasure(archive)) };
@@ -103,6 +105,7 @@ async function stage(db: Db, state: State, confirmed?: Verdicts): Promise<Import
     archive: await planFor(db, "archive", only(hidden, hiddenBefore)),
     unarchive: await planFor(db, "unarchive", only(hiddenBefore, hidden)),
     delete: deletion,
+    refused,
     byRules,
     taken,
   };
