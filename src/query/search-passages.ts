@@ -28,24 +28,51 @@ type Cached = Pick<StoredBlock, "bytes" | "tool" | "readerState" | "firstSeq" | 
 const CACHED_BYTES = 16 << 20;
 const MESSAGE_RANKS = Object.values(Rank).filter((rank) => rank !== Rank.title && rank !== Rank.spill);
 
-// Once for each hit, so it is not built by Drizzle each time.
-const FIND_BLOCK = `select b.data, b.size, b.first_seq, cast(b.message_offsets as blob), cast(b.reader_state as blob),
-    b.version_id, cast(s.tool as blob)
-  from block b indexed by block_messages join file_version v on v.id = b.version_id join session s on s.id = b.session_id
-  where b.session_id = ? and b.first_seq <= ? and b.message_count > 0 and v.kind = ? order by b.first_seq desc limit 1`;
+// Run for each candidate of a long search, so they are not built by Drizzle each time.
+const FIND_BLOCKS = `select b.data, b.size, b.first_seq, b.version_id, b.session_id,
+    cast(b.message_offsets as blob), cast(b.reader_state as blob), cast(s.tool as blob), v.kind = 'spill'
+  from block b join file_version v on v.id = b.version_id join session s on s.id = b.session_id
+  where b.id in (select (
+    select near.id from block near indexed by block_messages join file_version on file_version.id = near.version_id
+    where near.session_id = place.value ->> 0 and near.first_seq <= place.value ->> 1 and near.message_count > 0
+      and file_version.kind = place.value ->> 2
+    order by near.first_seq desc limit 1
+  ) from json_each(?) place)`;
+const FIND_TITLES = `select id, cast(title as blob), cast(started_at as blob) from session
+  where title is not null and id in (select value from json_each(?))`;
+
+const kindOf = (isSpill: boolean) => (isSpill ? "spill" : "transcript");
 
 export class Passages {
   readonly #db: Db;
-  readonly #cache = new Map<string, Cached[]>();
+  readonly #blocks = new Map<string, Cached[]>();
+  readonly #titles = new Map<number, Passage>();
   #cachedBytes = 0;
 
   constructor(db: Db) {
     this.#db = db;
   }
 
-  async at({ sessionId, seq, rank }: Place): Promise<Passage | undefined> {
-    if (rank === Rank.title) return this.#title(sessionId);
-    const stored = await this.#blockAt(sessionId, seq, rank === Rank.spill ? "spill" : "transcript");
+  /** Fetches what these places need at once, which is much quicker than a statement for each. */
+  async load(places: Place[]): Promise<void> {
+    const isMissing = (place: Place) =>
+      place.rank === Rank.title ? !this.#titles.has(place.sessionId) : !this.#blockAt(place);
+    if (this.#cachedBytes > CACHED_BYTES && places.some(isMissing)) {
+      this.#blocks.clear();
+      this.#cachedBytes = 0;
+    }
+    const { titles, blocks } = Object.groupBy(places.filter(isMissing), ({ rank }) =>
+      rank === Rank.title ? "titles" : "blocks",
+    );
+    if (titles) await this.#loadTitles(titles);
+    if (blocks) await this.#loadBlocks(blocks);
+  }
+
+  async at(place: Place): Promise<Passage | undefined> {
+    const { sessionId, seq, rank } = place;
+    await this.load([place]);
+    if (rank === Rank.title) return this.#titles.get(sessionId);
+    const stored = this.#blockAt(place);
     if (!stored) return undefined;
     if (rank === Rank.spill) return this.#spill(stored);
     const { at, message } = messageAt(stored, stored.offsets[seq - stored.firstSeq] ?? 0);
@@ -62,28 +89,13 @@ export class Passages {
 
   /** Every place that is stored in one block with this one, itself included. */
   async around(place: Place): Promise<Place[]> {
-    const { sessionId, seq, rank } = place;
-    const stored = MESSAGE_RANKS.includes(rank) && (await this.#blockAt(sessionId, seq, "transcript"));
+    const { sessionId, rank } = place;
+    await this.load([place]);
+    const stored = MESSAGE_RANKS.includes(rank) && this.#blockAt(place);
     if (!stored) return [place];
     return stored.offsets.flatMap((_, at) =>
       MESSAGE_RANKS.map((rank) => ({ sessionId, seq: stored.firstSeq + at, rank })),
     );
-  }
-
-  async #title(sessionId: number): Promise<Passage> {
-    const {
-      rows: [row],
-    } = await this.#db.$client.execute({
-      sql: "select cast(title as blob), cast(started_at as blob) from session where id = ?",
-      args: [sessionId],
-    });
-    return {
-      text: row?.[0] ? decodeText(row[0]) : "",
-      role: "other",
-      block_type: "title",
-      timestamp: row?.[1] ? decodeText(row[1]) : null,
-      message_seq: 0,
-    };
   }
 
   async #spill({ bytes, versionId }: Cached): Promise<Passage> {
@@ -101,30 +113,41 @@ export class Passages {
     };
   }
 
-  async #blockAt(sessionId: number, seq: number, kind: string): Promise<Cached | undefined> {
-    const key = `${sessionId} ${kind}`;
-    const cached = this.#cache
-      .get(key)
+  #blockAt({ sessionId, seq, rank }: Place): Cached | undefined {
+    return this.#blocks
+      .get(`${sessionId} ${kindOf(rank === Rank.spill)}`)
       ?.findLast(({ firstSeq, offsets }) => firstSeq <= seq && seq < firstSeq + offsets.length);
-    if (cached) return cached;
-    const {
-      rows: [row],
-    } = await this.#db.$client.execute({ sql: FIND_BLOCK, args: [BigInt(sessionId), BigInt(seq), kind] });
-    if (!row) return undefined;
-    const loaded: Cached = {
-      bytes: decompress(row[0] as ArrayBuffer, Number(row[1])),
-      firstSeq: Number(row[2]),
-      offsets: offsetsOf({ messageOffsets: decodeText(row[3]) }),
-      readerState: decodeText(row[4]),
-      versionId: Number(row[5]),
-      tool: decodeText(row[6]) as Tool,
-    };
-    this.#cachedBytes += loaded.bytes.length;
-    if (this.#cachedBytes > CACHED_BYTES) {
-      this.#cache.clear();
-      this.#cachedBytes = loaded.bytes.length;
+  }
+
+  async #loadTitles(places: Place[]): Promise<void> {
+    const ids = JSON.stringify(places.map(({ sessionId }) => sessionId));
+    const { rows } = await this.#db.$client.execute({ sql: FIND_TITLES, args: [ids] });
+    for (const row of rows) {
+      this.#titles.set(Number(row[0]), {
+        text: decodeText(row[1]),
+        role: "other",
+        block_type: "title",
+        timestamp: row[2] ? decodeText(row[2]) : null,
+        message_seq: 0,
+      });
     }
-    if (!this.#cache.get(key)?.push(loaded)) this.#cache.set(key, [loaded]);
-    return loaded;
+  }
+
+  async #loadBlocks(places: Place[]): Promise<void> {
+    const wanted = places.map(({ sessionId, seq, rank }) => [sessionId, seq, kindOf(rank === Rank.spill)]);
+    const { rows } = await this.#db.$client.execute({ sql: FIND_BLOCKS, args: [JSON.stringify(wanted)] });
+    for (const row of rows) {
+      const loaded: Cached = {
+        bytes: decompress(row[0] as ArrayBuffer, Number(row[1])),
+        firstSeq: Number(row[2]),
+        versionId: Number(row[3]),
+        offsets: offsetsOf({ messageOffsets: decodeText(row[5]) }),
+        readerState: decodeText(row[6]),
+        tool: decodeText(row[7]) as Tool,
+      };
+      this.#cachedBytes += loaded.bytes.length;
+      const key = `${row[4]} ${kindOf(row[8] === 1)}`;
+      if (!this.#blocks.get(key)?.push(loaded)) this.#blocks.set(key, [loaded]);
+    }
   }
 }

@@ -32,6 +32,8 @@ export interface SearchResult {
 const MAX_TOTAL = 1000;
 const HITS_PER_TURN = 3;
 const CHECKS_ONE_BY_ONE = 200;
+const MANY_ROWS = 1000;
+const HITS_PER_LOAD = 32;
 
 /** Never shows an archived session, whatever the filters say. */
 export async function search(db: Db, options: SearchOptions): Promise<SearchResult> {
@@ -40,16 +42,31 @@ export async function search(db: Db, options: SearchOptions): Promise<SearchResu
   const within = [await sessionUserStatePredicateForDatabase(db)];
   if (!options.include_subagents) within.push(sql`${session.isSubagent} = 0`);
   const scope = await matchEach(db, { ...options, include_archived: true }, within);
-  const queues = await candidatesByFamily(db, query, scope);
+  const found = query.match
+    ? await matchingRowIds(db, query.match)
+    : await (await import("./search-scan.ts")).scanForSymbols(db, query.spellings, scope);
   const passages = new Passages(db);
+  const isHit = query.needsCheck ? checker(query, found, passages) : async () => true;
 
   const end = options.limit ? offset + options.limit : Number.POSITIVE_INFINITY;
   const wanted = Math.max(end, include_total && query.needsCheck ? MAX_TOTAL : 0) + 1;
-  const isHit = query.needsCheck ? checker(query, queues, passages) : async () => true;
-  const candidateCount = queues.reduce((sum, queue) => sum + sizeOf(queue), 0);
-  const places = await inRankOrder(queues, isHit, wanted);
+  const rank = async (rowIds: number[], turns: number) => {
+    const queues = await queuesOf(db, rowIds, scope);
+    const candidates = queues.reduce((sum, queue) => sum + sizeOf(queue), 0);
+    const places = await inRankOrder(queues, isHit, { wanted, turns });
+    return { places, total: query.needsCheck ? places.length : candidates };
+  };
+  // For a common word, the first turn's titles and prompts are the whole page, and the rest need not be sorted.
+  const spoken =
+    found.length > MANY_ROWS
+      ? await rank(
+          found.filter((id) => rankOfRow(id) <= Rank.prompt),
+          1,
+        )
+      : undefined;
+  const isEnough = spoken?.places.length === wanted && (!include_total || spoken.total > MAX_TOTAL);
+  const { places, total } = isEnough ? spoken : await rank(found, Number.POSITIVE_INFINITY);
 
-  const total = query.needsCheck ? places.length : candidateCount;
   return {
     results: await describeHits(db, places.slice(offset, end), passages, (text) =>
       snippetOf(text, query, marks),
@@ -64,10 +81,7 @@ export async function search(db: Db, options: SearchOptions): Promise<SearchResu
 type Queue = number[][];
 
 /** Newest first. Numbers rather than objects, since a common word is in a hundred thousand rows. */
-async function candidatesByFamily(db: Db, query: Query, scope: SQL): Promise<Queue[]> {
-  const found = query.match
-    ? await matchingRowIds(db, query.match)
-    : await (await import("./search-scan.ts")).scanForSymbols(db, query.spellings, scope);
+async function queuesOf(db: Db, found: number[], scope: SQL): Promise<Queue[]> {
   const rowIds = new Float64Array(found).sort().reverse();
   const holders: number[] = [];
   for (let at = 0; at < rowIds.length; at++) {
@@ -99,10 +113,10 @@ const sizeOf = (queue: Queue) => queue.reduce((sum, rowIds) => sum + rowIds.leng
 async function inRankOrder(
   all: Queue[],
   isHit: (place: Place) => Promise<boolean>,
-  wanted: number,
+  { wanted, turns }: { wanted: number; turns: number },
 ): Promise<Place[]> {
   const hits: Place[] = [];
-  for (let queues = all; queues.length > 0; queues = queues.filter(sizeOf)) {
+  for (let queues = all, left = turns; queues.length > 0 && left-- > 0; queues = queues.filter(sizeOf)) {
     const turn = queues.map((queue) => ({ queue, left: HITS_PER_TURN }));
     for (const rank of Object.values(Rank)) {
       for (const share of turn) {
@@ -122,11 +136,11 @@ async function inRankOrder(
 const idOf = ({ sessionId, seq, rank }: Place) => rowIdOf(sessionId, placeOf(seq, rank));
 
 /** Checks candidates against their text. A long search settles each block at one visit, rather than load it for every rank. */
-function checker(query: Query, queues: Queue[], passages: Passages): (place: Place) => Promise<boolean> {
+function checker(query: Query, rowIds: number[], passages: Passages): (place: Place) => Promise<boolean> {
   const verdicts = new Map<number, boolean>();
   let candidates: Set<number> | undefined;
   return async (place) => {
-    if (verdicts.size >= CHECKS_ONE_BY_ONE) candidates ??= new Set(queues.flat(2)).add(idOf(place));
+    if (verdicts.size >= CHECKS_ONE_BY_ONE) candidates ??= new Set(rowIds);
     if (!verdicts.has(idOf(place))) {
       const due = candidates
         ? (await passages.around(place)).filter((one) => candidates?.has(idOf(one)))
@@ -154,7 +168,8 @@ async function describeHits(
   );
   const sessions = new Map(rows.map((row) => [row.id, row]));
   const hits: Hit[] = [];
-  for (const place of places) {
+  for (const [at, place] of places.entries()) {
+    if (at % HITS_PER_LOAD === 0) await passages.load(places.slice(at, at + HITS_PER_LOAD));
     const [owner, passage] = [sessions.get(place.sessionId), await passages.at(place)];
     if (!owner || !passage) continue;
     const { text, message_seq, timestamp, role, block_type } = passage;

@@ -193,6 +193,19 @@ test.each(["walrus", '"the walrus"'])(
     }),
 );
 
+test("a short page of a common word is the start of the whole list", () =>
+  withCore(async (core, world) => {
+    for (let at = 0; at < 8; at++) {
+      const outputs = Array.from({ length: 150 }, () => claude.result("c1", "walrus"));
+      world.claude(`s${at}`, [...outputs, ...Array.from({ length: at }, () => claude.user("walrus"))]);
+    }
+    await core.sync();
+    const { results: all } = await core.search("walrus");
+    for (const limit of [5, 17, 18, 25])
+      expect((await core.search("walrus", { limit })).results).toEqual(all.slice(0, limit));
+    expect(await core.search("walrus", { limit: 5, include_total: true })).toMatchObject({ total: 1000 });
+  }));
+
 test("a hit's place opens that message, and filters narrow the search", () => {
   const world = new World();
   world.claude("a", [
