@@ -1,7 +1,7 @@
 import { existsSync, truncateSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, test } from "vitest";
 import { openArchive } from "../../src/db/open.ts";
 import { DecantError } from "../../src/errors.ts";
 import { checkArchive } from "../../src/query/check.ts";
@@ -162,7 +162,6 @@ test("any valid file is applied as previewed, leaves a sound archive, and is no 
     const path = join(world.home, `copy-${++runs}.db`);
     world.ok("db", "backup", path);
     const archive = await openArchive(path);
-    onTestFinished(() => archive.close());
     for (const state of states) {
       const before = await archive.read(exportState);
       const preview = await previewImport(archive, state);
@@ -175,6 +174,10 @@ test("any valid file is applied as previewed, leaves a sound archive, and is no 
       const own = await previewImport(archive, parse(formatState(await archive.read(exportState))));
       expect([...Object.values(own.changes), own.delete.sessions].flat()).toEqual([]);
     }
+    archive.close();
+    // The client frees its native memory only after a collection and a turn of the event loop.
+    Bun.gc(true);
+    await new Promise(setImmediate);
   });
   await fc.assert(property, { seed: SEED, numRuns: 15 * SCALE });
 });

@@ -49,7 +49,7 @@ export const dbCheck: Command = {
     else app.print(result.ok ? "ok" : result.problems.map(inertLine));
     if (result.ok) return Exit.done;
     app.warn(
-      "error: the archive is damaged. Restore a backup, or save what can be read with `decant export --all --as jsonl --out DIR`",
+      "error: the archive is damaged. Restore a backup, or save the sound sessions with `decant export ID… --as jsonl --out DIR`",
     );
     return Exit.failed;
   },
