@@ -26,7 +26,7 @@ async function viewsOf(ui, isPhone) {
   return [
     ["/", "Fix the login", [keys("j", "x"), "1 selected"], [keys("#"), "In 1 project"]],
     ["/archived", "Tune the cache", [keys("Control+k"), "Recent"]],
-    [`/sessions/${await ui.server.idOf("rich")}#message-3`, "+after", [keys("o", "g"), "Counted once"]],
+    [`/sessions/${await ui.server.idOf("rich")}#message-3`, "+after", [keys("o", "g", "f"), "Counted once"]],
     [
       `/sessions/${await ui.server.idOf("invoice")}`,
       "Subagent: Add up",

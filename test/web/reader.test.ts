@@ -93,6 +93,55 @@ test("a link to message 19,000 of 20,000 loads only the pages around it", async 
   expect(ui.address).toBe("/sessions/1#message-2");
 });
 
+test("find reaches messages that are not drawn, folded ones too, and goes round", async () => {
+  const world = new World();
+  const command =
+    "<command-message>review</command-message>\n<command-name>/review</command-name><command-args>a+b</command-args>";
+  world.claude("long", [
+    claude.user(command),
+    ...numbered(1, 700),
+    claude.result("call", "one\nA+B"),
+    ...numbered(701, 1200),
+    claude.call("call", "Bash", { command: "echo a+b" }),
+  ]);
+  const ui = await openUi(world, "/sessions/1#message-5");
+  await ui.hasInView("#message-5");
+  await ui.press("f");
+  await ui.page.keyboard.type("a+b");
+  await ui.press("Enter");
+  await ui.hasInView("#message-700.target pre");
+  await ui.page.waitForFunction(() => CSS.highlights.get("found")?.size === 1);
+  await ui.press("n");
+  await ui.hasInView("#message-1200.target");
+  await ui.press("n");
+  await ui.shows(".target .prose", ["/review a+b"]);
+  await ui.press("N");
+  await ui.hasInView("#message-1200.target");
+
+  await ui.press("f");
+  await ui.page.keyboard.type("absent");
+  await ui.press("Enter");
+  await ui.sees("Not found");
+  await ui.press("Escape");
+  await ui.page.getByRole("button", { name: "Find in this session" }).waitFor();
+  expect(ui.address).toBe("/sessions/1#message-1200");
+});
+
+test("a linked message that loads late does not take the keyboard from a field", async () => {
+  const world = new World();
+  world.claude("long", numbered(0, 10));
+  const ui = await openUi(world);
+  const { promise: released, resolve: release } = Promise.withResolvers();
+  await ui.page.route(/message_offset/, (route) => released.then(() => route.continue()));
+  await ui.go("/sessions/1#message-5");
+  await ui.page.locator(".transcript .scroller .skeleton").first().waitFor();
+  await ui.press("f");
+  release();
+  await ui.hasInView("#message-5");
+  await ui.page.keyboard.type("eel");
+  expect(await ui.page.getByRole("textbox").inputValue()).toBe("eel");
+});
+
 test("new messages are followed at the end, and leave a reader further up in place", async () => {
   const world = new World();
   const path = world.claude("running", numbered(0, 60));

@@ -11,6 +11,8 @@ const PATHS = {
   trash: "M4 7h16M9 7V4h6v3M6 7l1 13h10l1-13M10 11v5M14 11v5",
   back: "M19 12H5M11 6l-6 6 6 6",
   chevron: "M9 6l6 6-6 6",
+  up: "M6 15l6-6 6 6",
+  down: "M6 9l6 6 6-6",
   close: "M6 6l12 12M18 6L6 18",
   menu: "M4 7h16M4 12h16M4 17h16",
   copy: "M9 9h11v11H9zM5 15H4V4h11v1",
@@ -22,7 +24,6 @@ const PATHS = {
   info: "M3 12a9 9 0 1 0 18 0a9 9 0 1 0-18 0M12 11v5M12 8h.01",
   branch: "M6 4v7a4 4 0 0 0 4 4h9M15 11l4 4-4 4",
   unfold: "M8 9l4-4 4 4M8 15l4 4 4-4",
-  plus: "M12 5v14M5 12h14",
 };
 
 export type IconName = keyof typeof PATHS;

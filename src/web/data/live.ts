@@ -14,7 +14,7 @@ const SILENCE_MS = 20_000;
 
 export const connection = createStore<"connecting" | "live" | "lost">("connecting");
 export const syncProgress = createStore<SyncProgress | null>(null);
-export const syncError = createStore<string | null>(null);
+export const syncProblem = createStore<string | null>(null);
 
 const pause = (ms: number) => new Promise((resolve) => setTimeout(resolve, ms));
 
@@ -34,13 +34,19 @@ async function catchUp(): Promise<void> {
   isRefreshing = false;
 }
 
+function problemIn(event: ServerEvent): string | null {
+  if (event.type === "error") return `The last sync failed: ${event.error}`;
+  if (event.type !== "sync" || event.report.erased) return null;
+  return "Deleted text is not yet erased, since another process is reading the archive.";
+}
+
 function handle(event: ServerEvent): void {
   if (event.type === "hello") connection.set("live");
   if (event.type === "hello" || event.type === "archive_updated") void catchUp();
   if (event.type === "sync_progress") syncProgress.set(event.progress);
   if (event.type === "hello" || event.type === "sync" || event.type === "error") {
     syncProgress.set(null);
-    syncError.set(event.type === "error" ? event.error : null);
+    syncProblem.set(problemIn(event));
   }
 }
 

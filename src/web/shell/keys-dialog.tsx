@@ -16,7 +16,12 @@ const KEYS = {
     "# Delete": "Delete, after a look at the plan",
   },
   "In a list": { Enter: "Open", x: "Select", a: "Select all matching", Esc: "Clear the selection" },
-  "In a session": { o: "Unfold or fold all", Esc: "Back to the list" },
+  "In a session": {
+    f: "Find in this session",
+    "n N": "Next or previous match",
+    o: "Unfold or fold all",
+    Esc: "Back to the list",
+  },
 };
 
 export function KeysDialog({ onClose }: { onClose: () => void }) {

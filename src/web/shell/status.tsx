@@ -1,6 +1,6 @@
 import { useEffect } from "react";
 import { Button } from "../components/button.tsx";
-import { connection, syncError, syncProgress } from "../data/live.ts";
+import { connection, syncProblem, syncProgress } from "../data/live.ts";
 import { notice } from "../data/notices.ts";
 import { useKeys } from "../hooks/use-keys.ts";
 
@@ -21,8 +21,8 @@ export function LiveStatus() {
 
 export function Banner() {
   const isLost = connection.useValue() === "lost";
-  const error = syncError.useValue();
-  if (!isLost && !error) return null;
+  const problem = syncProblem.useValue();
+  if (!isLost && !problem) return null;
   return (
     <p className="banner" role="alert">
       {isLost ? (
@@ -31,7 +31,7 @@ export function Banner() {
           <code>decant serve</code> is running.
         </>
       ) : (
-        `The last sync failed: ${error}`
+        problem
       )}
     </p>
   );

@@ -12,6 +12,14 @@ function asideName({ is_injected }: Block, { role, is_compact_summary }: Message
   return is_injected ? "Context" : null;
 }
 
+/** Claude Code records a slash command as tags. This is what the user typed. */
+function slashCommandIn(text: string): string | null {
+  if (!text.startsWith("<command-")) return null;
+  const inside = (tag: string) => text.split(`<${tag}>`, 2)[1]?.split(`</${tag}>`, 1)[0];
+  const name = inside("command-name");
+  return name ? `${name} ${inside("command-args") ?? ""}` : null;
+}
+
 export function BlockView({ block, message, page }: { block: Block; message: Message; page: Message[] }) {
   const text = block.text ?? "";
   switch (block.block_type) {
@@ -29,7 +37,7 @@ export function BlockView({ block, message, page }: { block: Block; message: Mes
       );
     default: {
       const name = block.block_type === "web_search" ? "Web search" : asideName(block, message);
-      if (name === null) return <Prose text={text} />;
+      if (name === null) return <Prose text={slashCommandIn(text) ?? text} />;
       return (
         <Fold name={name} kind="aside" preview={text}>
           {message.is_compact_summary ? <Prose text={text} /> : <Code text={text} />}

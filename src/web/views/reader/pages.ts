@@ -1,16 +1,19 @@
-import type { Detail } from "../../../shapes.ts";
+import type { Detail, Message } from "../../../shapes.ts";
 import { get } from "../../data/http.ts";
 import type { Paged } from "../../hooks/use-pages.ts";
 
 const pageSize = 50;
 
-export const messagePages = (id: number): Paged<Detail["messages"]> => ({
+export async function readMessages(id: number, offset: number, limit: number, signal: AbortSignal) {
+  return (await get<Detail>(`/sessions/${id}`, { message_limit: limit, message_offset: offset }, signal))
+    .messages;
+}
+
+export const messagePages = (id: number): Paged<Message[]> => ({
   pageSize,
   query: (offset) => ({
     queryKey: ["messages", id, offset],
-    queryFn: async ({ signal }) =>
-      (await get<Detail>(`/sessions/${id}`, { message_limit: pageSize, message_offset: offset }, signal))
-        .messages,
+    queryFn: ({ signal }) => readMessages(id, offset, pageSize, signal),
     // Pages can hold images and long outputs.
     gcTime: 10_000,
   }),

@@ -1,11 +1,12 @@
 import { useVirtualizer } from "@tanstack/react-virtual";
 import { useEffect, useEffectEvent, useRef } from "react";
-import { useLocationProperty } from "wouter/use-browser-location";
+import { navigate, useLocationProperty } from "wouter/use-browser-location";
 import { withCommas } from "../../../format.ts";
 import { Failure } from "../../components/states.tsx";
 import { useKeys } from "../../hooks/use-keys.ts";
 import { usePages } from "../../hooks/use-pages.ts";
 import { useReading } from "./context.ts";
+import { Find } from "./find.tsx";
 import { isBlank, MessageView } from "./message.tsx";
 import { messagePages } from "./pages.ts";
 import { usePin } from "./use-pin.ts";
@@ -62,8 +63,13 @@ export function Transcript({ count }: { count: number }) {
     previousCount.current = count;
   }, [count]);
 
+  const current = () => pinned() ?? topmost();
+  function show(seq: number) {
+    navigate(`#message-${seq}`, { replace: true });
+    pinTo(seq);
+  }
   function step(by: number) {
-    for (let seq = (pinned() ?? topmost()) + by; seq >= 0 && seq < count; seq += by) {
+    for (let seq = current() + by; seq >= 0 && seq < count; seq += by) {
       const message = messageAt(seq);
       if (!message || !isBlank(message)) return pinTo(seq);
     }
@@ -74,6 +80,12 @@ export function Transcript({ count }: { count: number }) {
   return (
     <div className="transcript">
       {failed && <Failure query={failed} />}
+      <div className="position">
+        <Find count={count} scroller={scroller} current={current} onFound={show} />
+        <span className="place">
+          {withCommas(topmost() + 1)} / {withCommas(count)}
+        </span>
+      </div>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls by keyboard */}
       <section ref={scroller} className="scroller" aria-label="Transcript" tabIndex={0}>
         <div className="messages" style={{ height: virtualizer.getTotalSize() }}>
@@ -90,9 +102,6 @@ export function Transcript({ count }: { count: number }) {
           })}
         </div>
       </section>
-      <p className="position">
-        {withCommas(topmost() + 1)} / {withCommas(count)}
-      </p>
     </div>
   );
 }

@@ -17,7 +17,8 @@ export function usePin(virtualizer: Virtualizer<HTMLElement, Element>) {
     virtualizer.scrollToIndex(seq, { align: "start" });
     const message = document.getElementById(`message-${seq}`);
     if (!message || !wantsFocus) return;
-    message.focus({ preventScroll: true });
+    // Not from a field, where the next letters would then act as shortcuts.
+    if (!document.activeElement?.matches("input")) message.focus({ preventScroll: true });
     pin.current.wantsFocus = false;
   });
 

@@ -14,10 +14,10 @@ import { post } from "../../data/http.ts";
 import { notice } from "../../data/notices.ts";
 import { agentName } from "../../labels.ts";
 
-const identity = ({ source_session_id, source_path }: Tombstone) => (
+const identity = ({ source_session_id, source_path }: Tombstone, pathClass = "") => (
   <>
     <div className="path">{inertLine(source_session_id)}</div>
-    {source_path && <div className="path muted">{inertLine(source_path)}</div>}
+    {source_path && <div className={`path muted ${pathClass}`}>{inertLine(source_path)}</div>}
   </>
 );
 
@@ -64,7 +64,7 @@ function TombstoneList({
     `${one.source_session_id} ${one.source_path ?? ""}`.toLowerCase().includes(wanted),
   );
   const columns: Column<Tombstone>[] = [
-    { title: "Source", kind: "main", cell: identity },
+    { title: "Source", kind: "main", cell: (one) => identity(one, "optional") },
     {
       title: "Agent",
       isOptional: true,

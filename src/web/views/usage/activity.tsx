@@ -1,4 +1,4 @@
-import { withCommas } from "../../../format.ts";
+import { folderName, withCommas } from "../../../format.ts";
 import type { CallUsage, FileUsage, Filters, McpUsage, ToolUsage } from "../../../shapes.ts";
 import { inertLine } from "../../../text.ts";
 import { Card } from "../../components/page.tsx";
@@ -34,8 +34,17 @@ function CallTable<Row extends CallUsage>({
   return <Table rows={rows} keyOf={nameOf} columns={columns} />;
 }
 
+const fileName = ({ key, project }: FileUsage) => (
+  <div title={key}>
+    <div className="clip">{inertLine(folderName(key))}</div>
+    <div className="clip muted small">
+      {inertLine([folderName(project), key].filter(Boolean).join(" · "))}
+    </div>
+  </div>
+);
+
 const FILE_COLUMNS: Column<FileUsage>[] = [
-  { title: "File", kind: "main", cell: ({ key }) => <span className="path">{inertLine(key)}</span> },
+  { title: "File", kind: "main", cell: fileName },
   { title: "Reads", kind: "number", cell: (row) => withCommas(row.reads) },
   { title: "Changes", kind: "number", cell: (row) => withCommas(row.edits + row.writes + row.deletes) },
 ];

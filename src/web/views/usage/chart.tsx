@@ -9,7 +9,9 @@ import { periodsOf } from "./periods.ts";
 function scaleFor(most: number, metric: Metric): number {
   const least = metric === "cost" ? 0.02 : 2;
   const power = 10 ** Math.floor(Math.log10(Math.max(most, least)));
-  return power * ([2, 4, 6, 8].find((factor) => factor * power >= most) ?? 10);
+  return (
+    power * ((power < 10 ? [2, 4, 6, 8] : [2, 3, 4, 5, 6, 8]).find((factor) => factor * power >= most) ?? 10)
+  );
 }
 
 export function Chart({ byDay, metric }: { byDay: DimRow[]; metric: Metric }) {
