@@ -1,7 +1,7 @@
 // UNION, not UNION ALL: it ends the walk when parents form a cycle.
 import { type SQL, sql } from "drizzle-orm";
 import { session } from "../../drizzle/schema.ts";
-import { selectValues, valuesOf } from "../db/bulk.ts";
+import { among, selectValues } from "../db/bulk.ts";
 import type { Db } from "../db/connection.ts";
 
 /** The ids in `seeds`, a query in brackets, and those of their descendants. */
@@ -22,5 +22,6 @@ export const idsWhere = (where: SQL): SQL => sql`(select ${session.id} from ${se
 /** A top-level session, a subagent whose parent is not stored, or a member of a cycle. */
 export const isHead = sql`(${session.parentSessionId} is null or ${session.spawnDepth} is null)`;
 
+/** Leaves out an id that another process has deleted meanwhile. */
 export const subtreeOf = (db: Db, ids: number[]): Promise<number[]> =>
-  selectValues(db, sql<number>`id`, sql`${withDescendants(valuesOf(ids))} order by id`);
+  selectValues(db, sql<number>`id`, sql`${withDescendants(idsWhere(among(session.id, ids)))} order by id`);

@@ -129,6 +129,15 @@ describe("on a terminal", () => {
     expect(await answer("y\n")).toBe(0);
     expect(world.sourceIds()).toEqual([later.id]);
   });
+
+  test("a session that is deleted elsewhere while it asks does not stop the rest", async () => {
+    const { world, root } = family();
+    addSession(world);
+    const answer = await untilAsked(world, '"$0" delete --all');
+    remove(world, root.id);
+    expect(await answer("y\n")).toBe(0);
+    expect(world.sessions()).toEqual([]);
+  });
 });
 
 describe("session rm", () => {
