@@ -77,8 +77,7 @@ export const stateImport: Command = {
     const { plan, ...erasure } = await applyImport(archive, state, preview);
     app.note(isNews(plan) ? ["Imported:", ...describeChanges(plan)] : NOTHING_NEW);
     const exitCode = reportDeletion(app, { plan: plan.delete, ...erasure });
-    const erased = erasure.erased || plan.delete.sessions.length === 0;
-    if (app.isJson) app.printJson(importJson(plan, { dryRun: false, erased }));
+    if (app.isJson) app.printJson(importJson(plan, { dryRun: false, erased: erasure.erased }));
     return exitCode;
   },
 };
