@@ -56,6 +56,15 @@ test("it reads Codex's commands and patches, and odd tool input", async () => {
   await ui.sees('"nested"');
 });
 
+test("Markdown that nests without end is still drawn", async () => {
+  const world = new World();
+  const stars = "*".repeat(9000);
+  world.claude("nested", claude.exchange("Nest", `${stars}deep${stars} after`));
+  const ui = await openUi(world, "/sessions/1");
+  await ui.shows(".reply .prose", ["deep after"]);
+  expect(await ui.page.locator(".reply strong").count()).toBeLessThan(30);
+});
+
 test("it leads to a subagent and back, and says when the session is deleted elsewhere", async () => {
   const world = smallHistory();
   const ui = await openUi(world);

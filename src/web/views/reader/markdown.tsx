@@ -1,6 +1,6 @@
 // Markdown becomes React elements from a fixed list, never a string of HTML.
 import markdownIt, { type Token } from "markdown-it";
-import { createElement, Fragment, memo, type ReactNode } from "react";
+import { Children, createElement, memo, type ReactNode } from "react";
 import { Code } from "./code.tsx";
 import { EmbeddedImage } from "./image.tsx";
 
@@ -9,12 +9,15 @@ const parser = markdownIt({ html: false, linkify: true });
 parser.linkify.set({ fuzzyLink: false, fuzzyEmail: false });
 
 const PLAIN_TAGS = new Set(["p", "blockquote", "ul", "li", "em", "strong", "s", "thead", "tbody", "tr"]);
+/** Emphasis can nest without end, and drawing it would overflow the stack. */
+const MAX_DEPTH = 20;
 const WEB_ADDRESS = /^https?:\/\//i;
 
 const attribute = (token: Token, name: string) => String(token.attrGet(name) ?? "");
 
 function container(token: Token, children: ReactNode[]): ReactNode {
-  const element = (tag: string, props: object | null = null) => createElement(tag, props, ...children);
+  const element = (tag: string, props: object | null = null) =>
+    createElement(tag, props, Children.toArray(children));
   const { tag } = token;
   if (PLAIN_TAGS.has(tag) && !token.hidden) return element(tag);
   if (/^h\d$/.test(tag)) return element("h3", { className: tag });
@@ -32,7 +35,7 @@ function container(token: Token, children: ReactNode[]): ReactNode {
 function leaf(token: Token): ReactNode {
   switch (token.type) {
     case "inline":
-      return createElement(Fragment, null, ...elementsOf(token.children ?? []));
+      return Children.toArray(elementsOf(token.children ?? []));
     case "fence":
     case "code_block":
       return <Code text={token.content.replace(/\n$/, "")} language={token.info.trim().split(/\s/)[0]} />;
@@ -55,6 +58,7 @@ function elementsOf(tokens: Token[]): ReactNode[] {
   let nodes: ReactNode[] = [];
   for (const token of tokens) {
     if (token.nesting === 0) nodes.push(leaf(token));
+    else if (token.level > MAX_DEPTH) continue;
     else if (token.nesting === 1) {
       open.push({ token, siblings: nodes });
       nodes = [];
@@ -68,5 +72,5 @@ function elementsOf(tokens: Token[]): ReactNode[] {
 }
 
 export const Markdown = memo(({ text }: { text: string }) =>
-  createElement(Fragment, null, ...elementsOf(parser.parse(text, {}))),
+  Children.toArray(elementsOf(parser.parse(text, {}))),
 );
