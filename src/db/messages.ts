@@ -1,32 +1,23 @@
-import { forEachLine, lineEnd, parseLine } from "../sources/lines.ts";
+import { lineEnd, parseLine } from "../sources/lines.ts";
 import { readers } from "../sources/readers.ts";
-import type { Entry, Utterance } from "../sources/types.ts";
+import type { Entry } from "../sources/types.ts";
 import type { StoredBlock } from "./blocks.ts";
-
-export interface StoredMessage {
-  seq: number;
-  /** Where its line starts in the block. */
-  start: number;
-  entry: Entry;
-  message: Utterance;
-}
 
 export const offsetsOf = (block: { messageOffsets: string }): number[] => JSON.parse(block.messageOffsets);
 
-/** A transcript block's messages, read in order so that each knows what the lines before it said. */
-export function messagesOf(block: StoredBlock): StoredMessage[] {
-  const seqAt = new Map(offsetsOf(block).map((start, at) => [start, block.firstSeq + at]));
-  if (seqAt.size === 0) return [];
-  const state = JSON.parse(block.readerState);
-  const messages: StoredMessage[] = [];
-  forEachLine(block.bytes, (start, end) => {
-    const record = parseLine(block.bytes, start, end);
-    if (typeof record === "string") return;
-    const entry = readers[block.tool].read(record, state);
-    const seq = seqAt.get(start);
-    if (seq !== undefined && entry.message) messages.push({ seq, start, entry, message: entry.message });
-  });
-  return messages;
+/**
+ * What each of a block's records means, read in order so that each knows what the lines before it said.
+ * A message that an earlier version already shows has no `seq`.
+ */
+export function* entriesOf(stored: StoredBlock) {
+  const { bytes, firstSeq, tool } = stored;
+  const seqAt = new Map(offsetsOf(stored).map((start, at) => [start, firstSeq + at]));
+  const state = JSON.parse(stored.readerState);
+  for (let start = 0, end = 0; start < bytes.length; start = end) {
+    end = lineEnd(bytes, start);
+    const record = parseLine(bytes, start, end);
+    if (typeof record === "object") yield { seq: seqAt.get(start), entry: readers[tool].read(record, state) };
+  }
 }
 
 /** One message alone: its text and time are right, but not what earlier lines add, such as a Codex model. */

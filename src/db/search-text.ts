@@ -1,4 +1,4 @@
-// What the search index is given for each message. Erasure repeats this to take the same terms out.
+// What the search index is given for each message. A change here leaves older archives indexed the old way.
 import { leaves, parseJson } from "../sources/json.ts";
 import type { Part, Utterance } from "../sources/types.ts";
 

@@ -1,13 +1,11 @@
 // Turns stored records into the messages that `show`, the exports and the API give.
 import { sql } from "drizzle-orm";
 import { block, fileVersion, toolCall } from "../../drizzle/schema.ts";
-import { readBlocks, type StoredBlock } from "../db/blocks.ts";
+import { readBlocks } from "../db/blocks.ts";
 import { among, selectRows } from "../db/bulk.ts";
 import type { Db } from "../db/connection.ts";
-import { offsetsOf } from "../db/messages.ts";
+import { entriesOf } from "../db/messages.ts";
 import type { Block, Message } from "../shapes.ts";
-import { lineEnd, parseLine } from "../sources/lines.ts";
-import { readers } from "../sources/readers.ts";
 import type { Part, Request, Utterance } from "../sources/types.ts";
 import { spillReader } from "./spills.ts";
 
@@ -44,18 +42,6 @@ export async function readMessages(db: Db, id: number, { offset = 0, limit }: Pa
   }
   await completeResults(db, id, page);
   return page;
-}
-
-/** What each of a block's records means, read in order so that each knows what the lines before it said. */
-function* entriesOf(stored: StoredBlock) {
-  const { bytes, firstSeq, tool } = stored;
-  const seqAt = new Map(offsetsOf(stored).map((start, at) => [start, firstSeq + at]));
-  const state = JSON.parse(stored.readerState);
-  for (let start = 0, end = 0; start < bytes.length; start = end) {
-    end = lineEnd(bytes, start);
-    const record = parseLine(bytes, start, end);
-    if (typeof record === "object") yield { seq: seqAt.get(start), entry: readers[tool].read(record, state) };
-  }
 }
 
 function noteUsage(message: Message, { input, cacheRead, cacheWrite, output }: Request): void {

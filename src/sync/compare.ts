@@ -3,7 +3,7 @@ import { sql } from "drizzle-orm";
 import { block, fileVersion } from "../../drizzle/schema.ts";
 import { findBlocks, loadBlocks } from "../db/blocks.ts";
 import type { Db } from "../db/connection.ts";
-import { messagesOf } from "../db/messages.ts";
+import { entriesOf } from "../db/messages.ts";
 import { extentsOf, findVersions, lineageOf, readVersion, tailOf, type Version } from "../db/versions.ts";
 import { forEachLine, NEWLINE, parseLine, recordsOf } from "../sources/lines.ts";
 import { readers } from "../sources/readers.ts";
@@ -165,7 +165,9 @@ async function repeatsOutside(db: Db, sessionId: number, shared: Version | undef
       db,
       await findBlocks(db, sql`${block.sessionId} = ${sessionId} and ${where}`),
     )) {
-      for (const { entry, message } of messagesOf(stored)) repeats.add(identityOfMessage(entry, message));
+      for (const { seq, entry } of entriesOf(stored)) {
+        if (seq !== undefined && entry.message) repeats.add(identityOfMessage(entry, entry.message));
+      }
       forEachLine(stored.bytes, (start, end) => {
         if (parseLine(stored.bytes, start, end) !== "broken") return;
         repeats.add(identityOfBrokenLine(stored.bytes.subarray(start, end)));
