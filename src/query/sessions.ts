@@ -39,7 +39,7 @@ const SUMMARY_FIELDS = {
   total_output_tokens: session.output,
   estimated_cost_usd: session.cost,
   unpriced_requests: session.unpricedRequests,
-  user_state: hasOwnMark,
+  user_state: sql<"archived" | null>`iif(${hasOwnMark}, 'archived', null)`,
   is_user_archived: isHidden,
   is_archived: session.inAgentArchive,
   is_partial: session.isPartial,
@@ -58,13 +58,20 @@ const SUMMARY_FIELDS = {
   size_bytes: session.sizeBytes,
 };
 
+// A list without archived sessions need not work out the hidden ones a second time.
+const VISIBLE_FIELDS = { ...SUMMARY_FIELDS, user_state: sql<null>`null`, is_user_archived: sql<number>`0` };
+
 /** `rest` orders and cuts the list. */
-export async function summariesWhere(db: Db, where: SQL, rest: SQL = sql``): Promise<Summary[]> {
-  const rows = await selectRows(db, SUMMARY_FIELDS, sql`${session} where ${where} ${rest}`);
+export async function summariesWhere(
+  db: Db,
+  where: SQL,
+  rest: SQL = sql``,
+  fields = SUMMARY_FIELDS,
+): Promise<Summary[]> {
+  const rows = await selectRows(db, fields, sql`${session} where ${where} ${rest}`);
   return rows.map((row) => ({
     ...row,
     reasoning_effort_levels: JSON.parse(row.reasoning_effort_levels),
-    user_state: row.user_state ? "archived" : null,
     is_user_archived: row.is_user_archived === 1,
   }));
 }
@@ -81,13 +88,11 @@ const pageOf = ({ limit, offset = 0 }: ListOptions) =>
   sql`${NEWEST_FIRST} limit ${BigInt(limit || -1)} offset ${BigInt(offset)}`;
 
 export async function listSessions(db: Db, options: ListOptions = {}): Promise<Summary[]> {
-  const summaries = await summariesWhere(db, await listScope(db, options), pageOf(options));
+  const showsArchived = options.include_archived || options.archived;
+  const fields = showsArchived ? SUMMARY_FIELDS : VISIBLE_FIELDS;
+  const summaries = await summariesWhere(db, await listScope(db, options), pageOf(options), fields);
   if (options.with_subagents) {
-    await nestSubagents(
-      db,
-      summaries,
-      await sessionUserStatePredicateForDatabase(db, options.include_archived || options.archived),
-    );
+    await nestSubagents(db, summaries, await sessionUserStatePredicateForDatabase(db, showsArchived));
   }
   return summaries;
 }

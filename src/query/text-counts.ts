@@ -2,7 +2,7 @@ import { sql } from "drizzle-orm";
 import { block, session } from "../../drizzle/schema.ts";
 import { readBlocks } from "../db/blocks.ts";
 import type { Db } from "../db/connection.ts";
-import { messagesOf } from "../db/messages.ts";
+import { entriesOf } from "../db/messages.ts";
 import { indexRowsOf, spillTextOf, textOf } from "../db/search-text.ts";
 
 /** The figures of `db info --full`, which take a reading of every message. */
@@ -15,7 +15,11 @@ export async function countText(db: Db) {
       counts.text_bytes += Buffer.byteLength(spillTextOf(stored.bytes));
       continue;
     }
-    for (const { message, seq } of messagesOf(stored)) {
+    for (const {
+      seq,
+      entry: { message },
+    } of entriesOf(stored)) {
+      if (!message || seq === undefined) continue;
       counts.blocks += message.parts.length;
       counts.fts_rows += indexRowsOf(message, seq).length;
       for (const part of message.parts) counts.text_bytes += Buffer.byteLength(textOf(part));
