@@ -47,19 +47,26 @@ function staticNativeModule(nativeModule: string): BunPlugin {
 }
 
 export async function compile({ nativeModule, outfile, compile: platform }: Target): Promise<void> {
+  // Machine code starts in half the time of bytecode. Bun makes it only for the machine that it runs on
+  // and calls it experimental, so it is used only where the whole test suite runs against it.
+  const aot =
+    process.platform === "linux" &&
+    process.arch === "x64" &&
+    /^(?:bun-linux-x64)?$/.test(platform?.target ?? "");
   await Bun.build({
     entrypoints: ["src/main.ts", ...WORKERS].map((path) => join(ROOT, path)),
     root: join(ROOT, "src"),
     format: "esm",
     target: "bun",
     splitting: true,
-    bytecode: true,
+    bytecode: !aot,
     minify: true,
     define: { IS_COMPILED: "true" },
     plugins: [staticNativeModule(nativeModule)],
     compile: {
       ...platform,
       ...trimming(platform?.target),
+      ...{ aot },
       outfile,
       assets: [join(ROOT, "migrations"), join(ROOT, "dist", "web")],
       // Or the folder that it runs in would change what it does.

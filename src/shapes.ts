@@ -19,7 +19,8 @@ export interface Filters {
 }
 
 export interface Selection extends Filters {
-  ids?: string[];
+  /** A string is as a person types it; a number is a local id and nothing else. */
+  ids?: (string | number)[];
   all?: boolean;
   ignore_missing?: boolean;
   with_copies?: boolean;

@@ -38,16 +38,24 @@ export function narrow(value: string, candidates: Candidate[] = []): Candidate[]
   return exact.length > 0 ? exact : candidates;
 }
 
-export function checkIds(given: string[]): string[] {
-  const typed = [...new Set(given.map((value) => value.trim()))];
+export function checkIds(given: (string | number)[]): string[] {
+  const typed = [...new Set(given.map((value) => String(value).trim()))];
   if (typed.includes("")) throw invalid("an id is empty");
   return typed;
 }
 
 /** Local ids, source ids and prefixes of source ids, as local ids. */
-export async function resolveIds(db: Db, given: string[], ignoreMissing = false): Promise<number[]> {
+export async function resolveIds(
+  db: Db,
+  given: (string | number)[],
+  ignoreMissing = false,
+): Promise<number[]> {
   const typed = checkIds(given);
-  const bySource = Map.groupBy(await findBySourceId(db, "session", typed), ({ at }) => at);
+  const localOnly = new Set(given.filter((value) => typeof value === "number").map(String));
+  const sourced = (await findBySourceId(db, "session", typed)).filter(
+    ({ at }) => !localOnly.has(typed[at] ?? ""),
+  );
+  const bySource = Map.groupBy(sourced, ({ at }) => at);
   const numbers = typed.map((value) => (/^[1-9]\d{0,14}$/.test(value) ? Number(value) : null));
   const local = await selectRows(
     db,

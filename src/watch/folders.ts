@@ -66,8 +66,13 @@ export function watchPaths(paths: string[], { onChange, onError }: Listeners): (
     return added.length > 0;
   }
 
-  follow(paths);
-  const timer = setInterval(() => follow(paths) && onChange(), LOOK_MS);
+  // A recursive watcher can miss what happens while it is being set up, so a new one reports twice.
+  let wasNew = follow(paths);
+  const timer = setInterval(() => {
+    const isNew = follow(paths);
+    if (isNew || wasNew) onChange();
+    wasNew = isNew;
+  }, LOOK_MS);
   return () => {
     clearInterval(timer);
     follow([]);

@@ -37,6 +37,7 @@ export const exportCommand: Command = {
     if (out) {
       const sources = rootsOf(app).map(({ path }) => path);
       const paths = await exportSessions(archive, ids, format, { folder: absolutePath(out), sources });
+      if (app.isJson) app.printJson({ sessions: ids, files: paths });
       return app.note(
         `Wrote ${plural(paths.length, "file")} for ${plural(ids.length, "session")} to ${out}.`,
       );

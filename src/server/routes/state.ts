@@ -20,7 +20,7 @@ const StateChanged = z.object({
 });
 
 const Selection = FilterFields.extend({
-  ids: z.array(z.union([text, int.positive()]).transform(String)).optional(),
+  ids: z.array(z.union([text, int.positive()])).optional(),
   all: flag.optional(),
   ignore_missing: flag.optional(),
   with_copies: flag.optional(),
