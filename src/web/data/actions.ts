@@ -8,7 +8,7 @@ import { notice, reportError } from "./notices.ts";
 import { createStore } from "./store.ts";
 
 export const byIds = (ids: Iterable<number>): Selection => ({
-  ids: [...ids].map(String),
+  ids: [...ids],
   ignore_missing: true,
 });
 
