@@ -58,7 +58,7 @@ const ROUTES: Route[] = [
   { path: "/api/files" },
   { path: "/api/tools/usage" },
   { path: "/api/tools/mcp-usage" },
-  { path: "/api/sync", body: {} },
+  { path: "/api/sync", body: {}, isOurs: true },
   {
     path: "/api/sessions/batch",
     body: { action: "delete", selection: { tool: "codex" }, dry_run: true },

@@ -1,5 +1,5 @@
 import { formatBytes, formatDate, plural } from "../format.ts";
-import type { Filters, Outcome, Plan, PlannedSession } from "../shapes.ts";
+import type { Outcome, Plan, PlannedSession } from "../shapes.ts";
 import { inertLine } from "../text.ts";
 import type { App } from "./app.ts";
 import { Exit } from "./command.ts";
@@ -7,8 +7,6 @@ import { NOT_ERASED } from "./syncing.ts";
 
 const LISTED = 20;
 const TITLE_LENGTH = 60;
-const MASK = "********";
-const LONG_WORD = /[!-~]{16,}/g;
 
 const VERBS = { archive: "Archive", unarchive: "Unarchive", delete: "Delete" };
 
@@ -26,25 +24,6 @@ export function sessionLines(sessions: PlannedSession[]): string[] {
       return `${String(id).padStart(width)}  ${formatDate(started_at).padEnd(10)}  ${is_subagent ? "↳ " : ""}${name}`;
     }),
   );
-}
-
-/** A title is often the first prompt, and a plan for removing a secret may well end up in a log. */
-export function maskTitles(plan: Plan, { contains, has_secret }: Filters): Plan {
-  if (!contains && !has_secret) return plan;
-  const hide = (title: string) =>
-    (contains ? title.replaceAll(contains.trim().replace(/\s+/g, " "), MASK) : title).replace(
-      LONG_WORD,
-      MASK,
-    );
-  const mask = (sessions: PlannedSession[]) =>
-    sessions.map((one) => ({ ...one, title: one.title && hide(one.title) }));
-  const { sessions, copies_in, parents_keeping } = plan;
-  return {
-    ...plan,
-    sessions: mask(sessions),
-    copies_in: mask(copies_in),
-    parents_keeping: mask(parents_keeping),
-  };
 }
 
 export function countOf({ sessions }: Pick<Plan, "sessions">): string {

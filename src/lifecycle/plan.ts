@@ -5,6 +5,7 @@ import { among, selectRows, selectValues, valuesOf } from "../db/bulk.ts";
 import type { Db } from "../db/connection.ts";
 import { invalid } from "../errors.ts";
 import type { Action, Plan, PlannedSession, Selection } from "../shapes.ts";
+import { maskTitles } from "./masking.ts";
 import { select } from "./selection.ts";
 import { subtreeOf, withAncestors } from "./tree.ts";
 import { hasOwnMark } from "./visibility.ts";
@@ -40,7 +41,7 @@ export async function planChange(db: Db, action: Action, selection: Selection): 
       sql`${session} where ${among(session.id, selected)} and ${hasOwnMark}`,
     );
   }
-  return planFor(db, action, selected);
+  return maskTitles(await planFor(db, action, selected), selection);
 }
 
 /** Those whose parent is not among them: one mark hides a whole tree. */

@@ -6,6 +6,7 @@ import type { Archive, Db } from "../db/connection.ts";
 import { DecantError, invalid } from "../errors.ts";
 import type { Filters, Outcome, Rule, RuleAction, RulePreview, Selection } from "../shapes.ts";
 import { anchoredFolder, checkFilters } from "./filter-values.ts";
+import { maskPreview } from "./masking.ts";
 import { describeSessions, planFor } from "./plan.ts";
 import { applyVerdicts } from "./rule-enforcement.ts";
 import { judge, listRules, matchRule, type Terms, type Verdicts } from "./rule-matching.ts";
@@ -73,16 +74,22 @@ function ruleById(rules: Rule[], id: number): Rule {
   return found;
 }
 
-async function previewOf(db: Db, verdicts: Confirmed & { kept: SQL }): Promise<RulePreview> {
-  return {
+async function previewOf(
+  db: Db,
+  change: RuleChange,
+  verdicts: Confirmed & { kept: SQL },
+): Promise<RulePreview> {
+  const terms = "add" in change ? [change.add] : await listRules(db);
+  const preview = {
     archive: await planFor(db, "archive", verdicts.archive),
     delete: await planFor(db, "delete", verdicts.delete),
     kept: await describeSessions(db, verdicts.kept),
   };
+  return maskPreview(preview, { has_secret: terms.some(({ filters }) => filters.has_secret) });
 }
 
 export async function previewRuleChange(db: Db, change: RuleChange): Promise<RulePreview> {
-  return previewOf(db, await verdictsOn(db, change));
+  return previewOf(db, change, await verdictsOn(db, change));
 }
 
 /** Changes the rules, and acts on the confirmed sessions that they still call for. The next sync does the rest. */
@@ -97,7 +104,7 @@ export async function applyRuleChange(
       ...new Set(due[action]).intersection(new Set(confirmed[action])),
     ];
     const verdicts = { ...due, archive: agreed("archive"), delete: agreed("delete") };
-    const applied = await previewOf(db, verdicts);
+    const applied = await previewOf(db, change, verdicts);
     await applyVerdicts(db, verdicts);
     if ("add" in change) return { applied, rule: await addRule(db, change.add) };
     const removed = ruleById(await listRules(db), change.remove);

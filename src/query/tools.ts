@@ -12,10 +12,10 @@ const serverOf = (toolName: string) => /^mcp__(.+?)__/s.exec(toolName)?.[1] ?? n
 type Tally = Awaited<ReturnType<typeof tallyTools>>[number];
 
 /** A call that a fork repeats counts once. */
-async function tallyTools(db: Db, scope: Scope) {
+async function tallyTools(db: Db, scope: Scope, namePattern = "*") {
   const calls = sql`(select ${toolCall.name} as name, max(${toolCall.isError}) as failed, min(${toolCall.calledAt}) as at,
       max(${toolCall.answeredAt} - ${toolCall.calledAt}) as took
-    from ${toolCall} not indexed where ${toolCall.name} is not null and ${toolCall.sessionId} in ${idsWhere(await statsScope(db, scope))}
+    from ${toolCall} not indexed where ${toolCall.name} glob ${namePattern} and +${toolCall.sessionId} in ${idsWhere(await statsScope(db, scope))}
     group by ${toolCall.callId}, ${toolCall.name})`;
   return selectRows(
     db,
@@ -61,7 +61,7 @@ export async function readToolUsage(db: Db, scope: Scope = {}): Promise<ToolUsag
 }
 
 export async function readMcpUsage(db: Db, scope: Scope = {}): Promise<McpUsage[]> {
-  const byServer = Map.groupBy(await tallyTools(db, scope), ({ name }) => serverOf(name));
+  const byServer = Map.groupBy(await tallyTools(db, scope, "mcp__*"), ({ name }) => serverOf(name));
   const rows = [...byServer].flatMap(([server, tallies]) =>
     server ? { mcp_server: server, tools: tallies.length, ...usageOf(tallies) } : [],
   );

@@ -4,7 +4,7 @@ import { messageOf } from "../errors.ts";
 import type { Json } from "../sources/json.ts";
 import { forEachLine, lineEnd, NEWLINE, parseLine } from "../sources/lines.ts";
 
-export const BLOCK_BYTES = 256 << 10;
+export const BLOCK_BYTES = 512 << 10;
 export const MAX_LINE_BYTES = 128 << 20;
 const PROBE_BYTES = 32 << 10;
 

@@ -1,6 +1,7 @@
 import { mkdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { BLOCK_BYTES } from "../../src/sync/chunks.ts";
 import {
   addSession,
   namesOf,
@@ -235,7 +236,7 @@ describe("--contains", () => {
   test("finds text that starts in one block of an output and ends in the next", () => {
     const world = new World();
     const { id } = addSession(world);
-    writeSpill(world, id, "out.txt", `${"x".repeat((256 << 10) - 8)}first\nsecond\n`);
+    writeSpill(world, id, "out.txt", `${"x".repeat(BLOCK_BYTES - 8)}first\nsecond\n`);
     expect(selected(world, "--contains", "first\nsecond")).toEqual([id]);
   });
 });

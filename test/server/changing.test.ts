@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { claude } from "../support/records.ts";
+import { World } from "../support/world.ts";
 import { CHILD, manyExchanges, smallHistory } from "./history.ts";
 import { serve } from "./serving.ts";
 
@@ -153,4 +154,36 @@ test("a vacuum gives back what a deletion freed", async () => {
   expect(freelist_bytes).toBeGreaterThan(0);
   expect((await server.post("/api/storage/vacuum", {})).freed_bytes).toBeGreaterThanOrEqual(freelist_bytes);
   expect((await server.get("/api/storage")).freelist_bytes).toBe(0);
+});
+
+test("a number in a batch is a local id, never the name of a transcript", async () => {
+  const world = new World();
+  world.claude("9000", claude.exchange("Named like an id"));
+  world.ok("sync");
+  const server = await serve(world);
+  const planOf = async (ids) =>
+    (
+      await server.post("/api/sessions/batch", {
+        action: "delete",
+        selection: { ids, ignore_missing: true },
+        dry_run: true,
+      })
+    ).plan;
+  expect(namesIn(await planOf([9000]))).toEqual([]);
+  expect(namesIn(await planOf(["9000"]))).toEqual(["9000"]);
+});
+
+test("a plan for removing a text does not repeat it in a title", async () => {
+  const world = new World();
+  world.claude("leak", claude.exchange("log in with hunter2 please"));
+  world.ok("sync");
+  const server = await serve(world);
+  for (const dry_run of [true, false]) {
+    const { plan } = await server.post("/api/sessions/batch", {
+      action: "delete",
+      selection: { contains: "hunter2" },
+      dry_run,
+    });
+    expect(plan.sessions.map(({ title }) => title)).toEqual(["log in with ******** please"]);
+  }
 });

@@ -5,7 +5,7 @@ import { applyPlan, stillHidden } from "../../lifecycle/state.ts";
 import type { App } from "../app.ts";
 import type { Command } from "../command.ts";
 import { DRY_RUN_OPTION } from "../confirm.ts";
-import { countOf, maskTitles, planJson, printDryRun } from "../plan-text.ts";
+import { countOf, planJson, printDryRun } from "../plan-text.ts";
 import { SELECTION_OPTIONS, selectionOf } from "../selection.ts";
 
 const OPTIONS: Command["options"] = [
@@ -19,7 +19,7 @@ async function change(app: App, action: "archive" | "unarchive"): Promise<void> 
   checkSelection(selection);
   const archive = await app.open("changing");
   const proposed = await archive.read((db) => planChange(db, action, selection));
-  if (app.has("dry-run")) return printDryRun(app, maskTitles(proposed, selection));
+  if (app.has("dry-run")) return printDryRun(app, proposed);
   const { plan } = await applyPlan(archive, proposed);
   if (app.isJson) app.printJson(planJson(plan, { dryRun: false }));
   if (action === "archive") return app.note(`Archived ${countOf(plan)}.`);

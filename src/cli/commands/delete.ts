@@ -1,9 +1,10 @@
+import { maskTitles } from "../../lifecycle/masking.ts";
 import { planChange } from "../../lifecycle/plan.ts";
 import { checkSelection } from "../../lifecycle/selection.ts";
 import { applyPlan } from "../../lifecycle/state.ts";
 import type { Command } from "../command.ts";
 import { CONFIRM_OPTIONS, confirm } from "../confirm.ts";
-import { countOf, describePlan, maskTitles, planJson, printDryRun, reportDeletion } from "../plan-text.ts";
+import { countOf, describePlan, planJson, printDryRun, reportDeletion } from "../plan-text.ts";
 import { SELECTION_OPTIONS, selectionOf } from "../selection.ts";
 
 export const deleteCommand: Command = {
@@ -25,7 +26,7 @@ export const deleteCommand: Command = {
     const selection = { ...(await selectionOf(app)), with_copies: app.has("with-copies") };
     checkSelection(selection);
     const archive = await app.open("changing");
-    const plan = maskTitles(await archive.read((db) => planChange(db, "delete", selection)), selection);
+    const plan = await archive.read((db) => planChange(db, "delete", selection));
     if (app.has("dry-run")) return void printDryRun(app, plan);
     if (plan.sessions.length === 0) app.note(describePlan(plan));
     else confirm(app, describePlan(plan), `Delete ${countOf(plan)} for good?`);

@@ -8,7 +8,7 @@ import type { App } from "../app.ts";
 import type { Command } from "../command.ts";
 import { CONFIRM_OPTIONS, confirm } from "../confirm.ts";
 import { printList } from "../list.ts";
-import { countOf, describePlan, maskTitles, planJson, reportDeletion, sessionLines } from "../plan-text.ts";
+import { countOf, describePlan, planJson, reportDeletion, sessionLines } from "../plan-text.ts";
 import { ALL_OPTION, FILTER_OPTIONS, filtersOf } from "../selection.ts";
 
 /** As they would be typed. */
@@ -33,18 +33,10 @@ const effectsJson = (effects: RulePreview, state: { dryRun: boolean; erased?: bo
   kept: effects.kept.map(({ id }) => id),
 });
 
-const masked = ({ archive, delete: deletion, kept }: RulePreview, filters: Filters): RulePreview => ({
-  archive: maskTitles(archive, filters),
-  delete: maskTitles(deletion, filters),
-  kept: maskTitles({ ...archive, sessions: kept }, filters).sessions,
-});
-
 async function changeRules(app: App, change: RuleChange): Promise<number | undefined> {
   const archive = await app.open("changing");
   const rules = await archive.read(listRules);
-  const terms = "add" in change ? [change.add] : rules;
-  const secrecy = { has_secret: terms.some(({ filters }) => filters.has_secret) };
-  const preview = masked(await archive.read((db) => previewRuleChange(db, change)), secrecy);
+  const preview = await archive.read((db) => previewRuleChange(db, change));
   if (app.has("dry-run")) {
     if (app.isJson) app.printJson(effectsJson(preview, { dryRun: true }));
     else app.print(describeEffects(preview));
@@ -65,7 +57,7 @@ async function changeRules(app: App, change: RuleChange): Promise<number | undef
     `${"add" in change ? "Added" : "Removed"} rule ${rule.id}: ${rule.action} ${describeFilters(rule.filters)}`,
   );
   if (applied.archive.sessions.length > 0) app.note(`Archived ${countOf(applied.archive)}.`);
-  const exitCode = reportDeletion(app, { plan: maskTitles(applied.delete, secrecy), ...erasure });
+  const exitCode = reportDeletion(app, { plan: applied.delete, ...erasure });
   if (app.isJson) app.printJson({ rule, ...effectsJson(applied, { dryRun: false, erased: erasure.erased }) });
   return exitCode;
 }

@@ -69,7 +69,7 @@ export function sessionRoutes(backend: Backend) {
       request: { query: ScopeQuery.pick({ include_archived: true }) },
       responses: answers("Newest first, and never an archived session", z.array(PaletteEntry)),
     },
-    async (c) => c.json(await readers.run(c.req.raw, "long", "palette"), 200),
+    async (c) => c.json(await readers.run(c.req.raw, "quick", "palette"), 200),
   );
 
   router.openapi(

@@ -1,4 +1,5 @@
 import { z } from "@hono/zod-openapi";
+import { maskTitles } from "../../lifecycle/masking.ts";
 import type { Action } from "../../shapes.ts";
 import { findSession } from "../find-session.ts";
 import { laneFor } from "../readers.ts";
@@ -76,7 +77,8 @@ export function stateRoutes(backend: Backend) {
         selection,
       );
       if (dry_run) return c.json({ dry_run, plan }, 200);
-      return c.json({ dry_run: false as const, ...(await apply(action, plan.selected)) }, 200);
+      const outcome = await apply(action, plan.selected);
+      return c.json({ dry_run: false as const, ...outcome, plan: maskTitles(outcome.plan, selection) }, 200);
     },
   );
 
