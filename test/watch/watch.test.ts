@@ -79,7 +79,8 @@ describe.each(Object.keys(RUNTIMES))("%s", (runtime) => {
     const watcher = await watch(world, ["--interval-ms", "150", "--debounce-ms", "0"]);
     const sweeps = () => watcher.events("sync").filter(({ reason }) => reason === "sweep");
     await eventually(() => expect(sweeps().length).toBeGreaterThan(3));
-    expect(watcher.events("sync").map(({ reason }) => reason)).not.toContain("watch");
+    // A new folder watcher asks for one more sync, in case it missed something while it was set up.
+    expect(watcher.events("sync").filter(({ reason }) => reason === "watch").length).toBeLessThanOrEqual(1);
   });
 });
 
