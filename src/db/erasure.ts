@@ -8,7 +8,7 @@ import { readMeta, writeMeta } from "./meta.ts";
 
 const ERASURE_WAIT_MS = 5000;
 
-// The search index sees to its own tables. The rest hold only identities, fingerprints and numbers.
+// The search index sees to its own tables. The rest, and all indexes, hold only identities, fingerprints and numbers.
 const TABLES_WITH_TEXT = [session, fileVersion, block, toolCall, fileRef, titleHint];
 
 /** Ends a deleting transaction. It notes that old pages remain, so that a crash cannot skip their removal. */

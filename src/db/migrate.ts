@@ -13,7 +13,7 @@ import { copyDatabase } from "./maintenance.ts";
 import { writeMeta } from "./meta.ts";
 import { pendingMigrations, readJournal, SEAL } from "./schema-state.ts";
 
-const PAGE_SIZE = 8192;
+const PAGE_SIZE = 4096;
 
 // The same table as Drizzle's migrator makes, so that drizzle-kit agrees with us.
 const CREATE_HISTORY =

@@ -9,17 +9,17 @@ const INTERIOR_TYPES = [0x02, 0x05];
 const LEAF_HEADER = 8;
 const INTERIOR_HEADER = 12;
 
-const EVERY_BYTE = `x'${Buffer.from(Array.from({ length: 256 }, (_, byte) => byte)).toString("hex")}'`;
-const byteAt = (offset: number) => `(instr(${EVERY_BYTE}, substr(data, ${offset + 1}, 1)) - 1)`;
-const wordAt = (offset: number) => `(${byteAt(offset)} * 256 + ${byteAt(offset + 1)})`;
+// Only JSON can turn hexadecimal text into a number.
+const numberAt = (offset: number, bytes: number) =>
+  `json_extract('0x' || hex(substr(data, ${offset + 1}, ${bytes})), '$')`;
 
-/** Zeroes the unused middle of every page of these tables and their indexes. */
+/** Zeroes the unused middle of every page of these tables. */
 export async function clearPageGaps(db: Db, tables: string[]): Promise<void> {
   if (tables.length === 0) return;
   const roots = await selectValues(
     db,
     sql<number>`rootpage`,
-    sql`sqlite_schema where ${among(sql`tbl_name`, tables)}`,
+    sql`sqlite_schema where ${among(sql`name`, tables)}`,
   );
   const { interior, leaves } = await pagesUnder(db, roots);
   await clearGaps(db, interior, INTERIOR_HEADER);
@@ -30,7 +30,7 @@ export async function clearPageGaps(db: Db, tables: string[]): Promise<void> {
 async function pagesUnder(db: Db, roots: number[]): Promise<{ interior: number[]; leaves: number[] }> {
   const [interior, leaves]: [number[][], number[][]] = [[], []];
   for (let groups = roots.map((root) => [root]); groups.length > 0; ) {
-    const isInterior = sql`${among(sql.raw(byteAt(0)), INTERIOR_TYPES)}`;
+    const isInterior = sql`${among(sql.raw(numberAt(0, 1)), INTERIOR_TYPES)}`;
     const firsts = sql`sqlite_dbpage where ${among(
       sql`pgno`,
       groups.flatMap((group) => group.slice(0, 1)),
@@ -60,7 +60,7 @@ function childrenOf(page: Buffer): number[] {
 async function clearGaps(db: Db, pages: number[], header: number): Promise<void> {
   // Each offset keeps SQLite from merging the queries, and so from copying a page for every mention of it.
   const read = sql`select pgno, data from sqlite_dbpage where ${among(sql`pgno`, pages)} limit -1 offset 0`;
-  const bounds = sql.raw(`${header} + 2 * ${wordAt(3)} as start, ${wordAt(5)} as stop`);
+  const bounds = sql.raw(`${header} + 2 * ${numberAt(3, 2)} as start, ${numberAt(5, 2)} as stop`);
   const dirty = await selectRows(
     db,
     { page: sql<number>`pgno`, start: sql<number>`start`, stop: sql<number>`stop` },

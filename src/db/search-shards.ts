@@ -5,9 +5,9 @@ import { session } from "../../drizzle/schema.ts";
 import { selectValues } from "./bulk.ts";
 import type { Db } from "./connection.ts";
 
-const SHARDS = 16;
+const SHARDS = 32;
 // About one commit, so that a first sync writes each table in few pieces.
-const BYTES_PER_TURN = 12 << 20;
+const BYTES_PER_TURN = 8 << 20;
 
 export const shardTable = (shard: number) => `search_index_${shard}`;
 

@@ -11,7 +11,7 @@ import { type OpenFiles, storeParts } from "./store.ts";
 import type { Tally } from "./tally.ts";
 
 // Larger commits are faster; smaller ones take less memory and let other writers in sooner.
-const COMMIT_BYTES = 12 << 20;
+const COMMIT_BYTES = 8 << 20;
 const COMMIT_PARTS = 2000;
 
 export interface Watchers {

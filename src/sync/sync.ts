@@ -45,9 +45,9 @@ export async function sync(archive: Archive, options: SyncOptions): Promise<Sync
 async function prepareForBulk(archive: Archive): Promise<void> {
   await archive.outsideTransaction(async (db) => {
     // Room for a whole commit, or index pages are written out again and again before it ends.
-    await pragma(db, "cache_size = -24000");
+    await pragma(db, "cache_size = -16000");
     // Each checkpoint waits for the disk twice.
-    await pragma(db, "wal_autocheckpoint = 8192");
+    await pragma(db, "wal_autocheckpoint = 16384");
     // A watcher never exits, so its WAL has to shrink again by itself.
     await pragma(db, `journal_size_limit = ${4 << 20}`);
   });

@@ -5,7 +5,7 @@ import { type Reading, readNewFiles, sourceBytesOf } from "./parts.ts";
 const MESSAGE_BYTES = 2 << 20;
 const MESSAGE_READINGS = 500;
 // How far the worker may run ahead of the database, which bounds memory.
-const MESSAGES_AHEAD = 8;
+const MESSAGES_AHEAD = 5;
 
 let credits = MESSAGES_AHEAD;
 let wake = () => {};
