@@ -9,7 +9,10 @@ export type Stream = AsyncIterable<string | Buffer> | Iterable<string>;
 /** Through a new file, so that an older one's mode is not kept and a link is not followed. */
 export async function writePrivately(path: string, content: Stream): Promise<void> {
   mkdirSync(dirname(path), { recursive: true, mode: PRIVATE_FOLDER });
-  const unfinished = join(dirname(path), `.decant-${process.pid}.partial`);
+  const unfinished = join(
+    dirname(path),
+    `.decant-${process.pid}-${Math.random().toString(36).slice(2)}.partial`,
+  );
   const descriptor = openSync(unfinished, "wx", PRIVATE_FILE);
   try {
     try {

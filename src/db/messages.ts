@@ -7,10 +7,18 @@ export const offsetsOf = (block: { messageOffsets: string }): number[] => JSON.p
 
 /**
  * What each of a block's records means, read in order so that each knows what the lines before it said.
- * A message that an earlier version already shows has no `seq`.
+ * A message that an earlier version already shows has no `seq`. Records other than the messages from
+ * `from` up to `to` may be left out.
  */
-export function* entriesOf(stored: StoredBlock) {
+export function* entriesOf(stored: StoredBlock, from = 0, to = Number.POSITIVE_INFINITY) {
   const { bytes, firstSeq, tool } = stored;
+  if (readers[tool].isStateless) {
+    for (const [at, start] of offsetsOf(stored).entries()) {
+      const seq = firstSeq + at;
+      if (seq >= from && seq < to) yield { seq, entry: messageAt(stored, start) };
+    }
+    return;
+  }
   const seqAt = new Map(offsetsOf(stored).map((start, at) => [start, firstSeq + at]));
   const state = JSON.parse(stored.readerState);
   for (let start = 0, end = 0; start < bytes.length; start = end) {

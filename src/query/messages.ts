@@ -27,7 +27,7 @@ export async function readMessages(db: Db, id: number, { offset = 0, limit }: Pa
   const bearers = new Map<string, Message>();
   let reply: Message | undefined;
   for await (const stored of readBlocks(db, where)) {
-    for (const { seq, entry } of entriesOf(stored)) {
+    for (const { seq, entry } of entriesOf(stored, offset - MARGIN, end + MARGIN)) {
       if (entry.message) {
         // Without a number, it repeats a message of an earlier version.
         const message = seq === undefined ? undefined : shapeOf(seq, entry.at, entry.message);

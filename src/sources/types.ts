@@ -31,6 +31,8 @@ export interface Reader {
   identify(path: string, records: AsyncIterable<Json>): Promise<Header | undefined>;
   /** May update `state`, which is stored so that reading can start again at any block. */
   read(record: Json, state: ReaderState): Entry;
+  /** Set when a message's line says all there is about it, so that the lines around it need not be read. */
+  isStateless?: boolean;
   place(path: string): Place;
   sideFileOwner?(path: string): SideFileOwner;
   /** One line of a titles file. */

@@ -1,6 +1,6 @@
 // The reading side of the core without a process for each step, for tests that take thousands of steps.
 import { readSession } from "../../src/query/detail.ts";
-import { exportSessions } from "../../src/query/export.ts";
+import { exportSessions } from "../../src/query/export-folder.ts";
 import { search } from "../../src/query/search.ts";
 import { listSessions } from "../../src/query/sessions.ts";
 import { readTotals } from "../../src/query/stats.ts";

@@ -2,7 +2,7 @@ import { invalid } from "../../errors.ts";
 import { plural } from "../../format.ts";
 import { checkSelection } from "../../lifecycle/selection.ts";
 import { absolutePath } from "../../paths.ts";
-import { EXPORT_FORMATS, exportSessions, sessionsToExport, writeSession } from "../../query/export.ts";
+import { EXPORT_FORMATS, sessionsToExport, writeSession } from "../../query/export.ts";
 import { inert } from "../../text.ts";
 import { writeInBulk } from "../../write.ts";
 import type { Command } from "../command.ts";
@@ -36,6 +36,7 @@ export const exportCommand: Command = {
 
     if (out) {
       const sources = rootsOf(app).map(({ path }) => path);
+      const { exportSessions } = await import("../../query/export-folder.ts");
       const paths = await exportSessions(archive, ids, format, { folder: absolutePath(out), sources });
       if (app.isJson) app.printJson({ sessions: ids, files: paths });
       return app.note(

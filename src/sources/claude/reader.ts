@@ -16,6 +16,7 @@ const FILE_TOOLS = new Map<string | undefined, FileOperation>([
 export const claudeReader: Reader = {
   identify,
   read,
+  isStateless: true,
   place,
   sideFileOwner,
   resumeArguments: (id) => ["claude", "--resume", id],

@@ -1,0 +1,74 @@
+// Writes an export's files.
+import { eq } from "drizzle-orm";
+import { fileVersion } from "../../drizzle/schema.ts";
+import { workerUrl } from "../assets.ts";
+import type { Archive } from "../db/connection.ts";
+import { findVersions, readVersion } from "../db/versions.ts";
+import { writePrivately } from "../write.ts";
+import { deletedMeanwhile } from "./detail.ts";
+import { type ExportFormat, type Sink, writeSession } from "./export.ts";
+
+export type Target = { path: string; sessionId: number } & ({ format: ExportFormat } | { versionId: number });
+
+/** What each thread gets. They take the next target from a shared counter, so that none runs out early. */
+export interface Share {
+  archivePath: string;
+  targets: Target[];
+  taken: Int32Array;
+}
+
+// A thread takes about as long to start as this many files take to write.
+const FILES_PER_THREAD = 50;
+const MAX_THREADS = 4;
+
+export async function writeOnAllCores(archive: Archive, targets: Target[]): Promise<void> {
+  const share = { archivePath: archive.path, targets, taken: new Int32Array(new SharedArrayBuffer(4)) };
+  const threads = Math.min(
+    MAX_THREADS,
+    navigator.hardwareConcurrency,
+    Math.floor(targets.length / FILES_PER_THREAD),
+  );
+  const others = await Promise.all(
+    Array.from({ length: Math.max(0, threads - 1) }, () => startWorker(share)),
+  );
+  // All finish first, or a failure would end the process with another thread's file half written.
+  const results = await Promise.allSettled([writeShare(archive, share), ...others.map(({ done }) => done)]);
+  for (const result of results) if (result.status === "rejected") throw result.reason;
+}
+
+async function startWorker(workerData: Share): Promise<{ done: Promise<void> }> {
+  const { Worker } = await import("node:worker_threads");
+  const worker = new Worker(workerUrl("./query/worker.ts"), { workerData });
+  const done = new Promise<void>((resolve, reject) => {
+    worker.once("message", (failure: string | null) =>
+      failure === null ? resolve() : reject(new Error(failure)),
+    );
+    worker.once("error", reject);
+  });
+  return { done };
+}
+
+export async function writeShare(archive: Archive, { targets, taken }: Share): Promise<void> {
+  const next = () => targets[Atomics.add(taken, 0, 1)];
+  try {
+    for (let target = next(); target; target = next()) {
+      const { path, sessionId } = target;
+      const sink: Sink = (content) => writePrivately(path, content);
+      if ("format" in target) await writeSession(archive, sessionId, target.format, sink);
+      else await writeVersion(archive, sessionId, target.versionId, sink);
+    }
+  } finally {
+    // After a failure, this stops the other threads too.
+    Atomics.store(taken, 0, targets.length);
+  }
+}
+
+/** Looked up again, since a sync or a deletion may have come between. */
+function writeVersion(archive: Archive, sessionId: number, id: number, sink: Sink): Promise<void> {
+  return archive.read(async (db) => {
+    const versions = await findVersions(db, eq(fileVersion.sessionId, sessionId));
+    const version = versions.find((one) => one.id === id);
+    if (!version) throw deletedMeanwhile(sessionId);
+    await sink(readVersion(db, version, versions));
+  });
+}

@@ -1,0 +1,73 @@
+// Decides where each exported file goes.
+import { realpathSync, statSync } from "node:fs";
+import { dirname, join, sep } from "node:path";
+import { fileVersion } from "../../drizzle/schema.ts";
+import { among } from "../db/bulk.ts";
+import type { Archive } from "../db/connection.ts";
+import { findVersions, type Version } from "../db/versions.ts";
+import { invalid } from "../errors.ts";
+import type { ExportFormat } from "./export.ts";
+import { type Target, writeOnAllCores } from "./export-files.ts";
+
+export interface ExportTarget {
+  folder: string;
+  /** The agents' own files and folders, which no export may write into. */
+  sources: string[];
+}
+
+/** Writes `<id>.md` or `<id>.json`, or for `jsonl` each stored file where its agent would have it. Returns the paths. */
+export async function exportSessions(
+  archive: Archive,
+  ids: number[],
+  format: ExportFormat,
+  { folder, sources }: ExportTarget,
+): Promise<string[]> {
+  const targets: Target[] = [];
+  const taken = new Set<string>();
+  const pathFor = (relativePath: string) => {
+    // Two sessions can have had one path, at different times.
+    let path = relativePath;
+    for (let copy = 1; taken.has(path); copy++) path = `superseded/${copy}/${relativePath}`;
+    taken.add(path);
+    return join(folder, ...path.split("/").map(safeSegment));
+  };
+  if (format === "jsonl") {
+    const all = await archive.read((db) => findVersions(db, among(fileVersion.sessionId, ids)));
+    for (const [sessionId, versions] of Map.groupBy(all, (version) => version.sessionId)) {
+      for (const version of versions)
+        targets.push({ path: pathFor(pathOf(version, versions)), sessionId, versionId: version.id });
+    }
+  } else {
+    for (const sessionId of ids) targets.push({ path: pathFor(`${sessionId}.${format}`), sessionId, format });
+  }
+  const paths = targets.map(({ path }) => path);
+  refuseSources(paths, sources);
+  await writeOnAllCores(archive, targets);
+  return paths;
+}
+
+function pathOf(version: Version, siblings: Version[]): string {
+  if (version.isCurrent) return version.layoutPath;
+  const superseded = siblings.filter(({ name, isCurrent }) => name === version.name && !isCurrent);
+  return `superseded/${superseded.indexOf(version) + 1}/${version.layoutPath}`;
+}
+
+// The names come from real files, but maybe from another system's.
+const safeSegment = (name: string) =>
+  /^\.*$/.test(name) ? "_" : sep === "/" ? name : name.replace(/[\\:*?"<>|]/g, "_");
+
+function realPathOf(path: string): string {
+  if (statSync(path, { throwIfNoEntry: false }) || dirname(path) === path) return realpathSync(path);
+  return join(realPathOf(dirname(path)), path.slice(dirname(path).length));
+}
+
+function refuseSources(paths: string[], sources: string[]): void {
+  const protectedFolders = sources.map((source) => realPathOf(source) + sep);
+  for (const folder of new Set(paths.map((path) => dirname(path)))) {
+    const inside = protectedFolders.find((source) => (realPathOf(folder) + sep).startsWith(source));
+    if (inside)
+      throw invalid(
+        `the export would write into ${inside}, where an agent keeps its files; choose another folder`,
+      );
+  }
+}
