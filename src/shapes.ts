@@ -241,7 +241,7 @@ export interface Rule {
 export interface RulePreview {
   archive: Plan;
   delete: Plan;
-  /** Sessions that an added keep rule protects. */
+  /** Sessions that the added rule matches and no rule will take: kept, unarchived or lifted ones. */
   kept: PlannedSession[];
 }
 

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import type { Archive } from "../db/connection.ts";
 import { emptyWal } from "../db/erasure.ts";
 import { openArchive } from "../db/open.ts";
@@ -72,7 +73,10 @@ export class App {
 
   /** Opens the archive. With `syncBefore`, it is brought up to date first, unless the user said not to. */
   async open(syncBefore?: "reading" | "changing"): Promise<Archive> {
+    const isNew = this.has("db") && !existsSync(this.archivePath);
     this.#archive ??= await openArchive(this.archivePath);
+    // A mistyped name would otherwise pass for an archive with nothing in it.
+    if (isNew) this.note(`Created a new archive: ${this.archivePath}`);
     if (syncBefore && this.maySync)
       await (await import("./syncing.ts")).syncFirst(this, this.#archive, syncBefore);
     return this.#archive;

@@ -38,7 +38,7 @@ function heading(
 ): string {
   const where = `${formatDate(timestamp)} ${clip(inertLine(folderName(project)), 20)}`.trim();
   const room = Math.max(20, stdout.width - stringWidth(`${session_id}    ${where}`));
-  return `${yellow(session_id)}  ${bold(clip(inertLine(session_title ?? ""), room))}  ${cyan(where)}`;
+  return `${yellow(session_id)}  ${bold(clip(inertLine(session_title ?? "(untitled)"), room))}  ${cyan(where)}`;
 }
 
 /** Cut so that the first match stays in view. */

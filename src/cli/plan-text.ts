@@ -18,10 +18,13 @@ export function listed(lines: string[], most = LISTED): string[] {
 
 export function sessionLines(sessions: PlannedSession[]): string[] {
   const width = String(sessions.at(-1)?.id).length;
+  // A long list is cut, and its top-level sessions say most about it.
+  const inOrder = sessions.toSorted((a, b) => Number(a.is_subagent) - Number(b.is_subagent));
   return listed(
-    sessions.map(({ id, started_at, title, source_session_id, is_subagent }) => {
-      const name = [...(title ?? source_session_id)].slice(0, TITLE_LENGTH).join("");
-      return `${String(id).padStart(width)}  ${formatDate(started_at).padEnd(10)}  ${is_subagent ? "↳ " : ""}${name}`;
+    inOrder.map(({ id, started_at, title, source_session_id, is_subagent }) => {
+      const letters = [...(title ?? source_session_id)];
+      const name = letters.slice(0, TITLE_LENGTH).join("") + (letters.length > TITLE_LENGTH ? "…" : "");
+      return `${String(id).padStart(width)}  ${formatDate(started_at).padEnd(10)}  ${is_subagent ? "(subagent) " : ""}${name}`;
     }),
   );
 }

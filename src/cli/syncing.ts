@@ -1,3 +1,4 @@
+import { session } from "../../drizzle/schema.ts";
 import type { Archive } from "../db/connection.ts";
 import { plural } from "../format.ts";
 import type { SyncReport } from "../shapes.ts";
@@ -44,8 +45,16 @@ export async function syncWithProgress(
 
 /** The sync before another command, which speaks only of what the user has to know. */
 export async function syncFirst(app: App, archive: Archive, before: SyncOptions["before"]): Promise<void> {
-  reportEvents(app, await syncWithProgress(app, archive, { roots: rootsOf(app), before }));
+  const roots = rootsOf(app);
+  const report = await syncWithProgress(app, archive, { roots, before });
+  reportEvents(app, report);
+  // Once the archive holds sessions, it is no surprise that the agents have removed theirs.
+  if (report.scanned > 0 || (await archive.read((db) => db.$count(session))) > 0) return;
+  noteNoTranscripts(app, roots);
 }
+
+export const noteNoTranscripts = (app: App, roots: Root[]) =>
+  app.note(["Found no transcripts. Looked in:", ...roots.map(({ path }) => `  ${path}`)]);
 
 export function reportEvents(app: App, report: SyncReport): void {
   const { problems, issues, failed, inherited, excluded, archived_by_rule, deleted_by_rule } = report;

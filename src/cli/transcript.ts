@@ -60,7 +60,7 @@ function renderHeading({ summary, subagents, resume_command }: Detail, colors: C
 function renderTree(stubs: Stub[], indent: string): string[] {
   return stubs.flatMap(({ summary, subagents, agent_type }, at) => {
     const isLast = at === stubs.length - 1;
-    const label = [summary.id, agent_type, summary.title].filter(Boolean).join("  ");
+    const label = [summary.id, agent_type, summary.title ?? summary.agent_id].filter(Boolean).join("  ");
     const line = clip(inertLine(`${indent}${isLast ? "└" : "├"}─ ${label}`), stdout.width);
     return [line, ...renderTree(subagents, `${indent}${isLast ? " " : "│"}  `)];
   });

@@ -62,7 +62,7 @@ export async function judge(db: Db, rules: Terms[], hasSecret: SQL, shadow: SQL 
 }
 
 /** Kept, unarchived or lifted, with the ancestors that would take such a session with them. */
-function isSpared(isKept: SQL): SQL {
+export function isSpared(isKept: SQL): SQL {
   // A later archive mark ends a release, but not the lift that the tombstone remembers.
   const spared = sql`with spared as materialized (select * from ${idsWhere(isKept)}
     union select ${session.id} from ${sessionRelease} join ${session} on ${sameIdentity(session, sessionRelease)}

@@ -6,10 +6,11 @@ import type { Archive, Db } from "../db/connection.ts";
 import { DecantError, invalid } from "../errors.ts";
 import type { Filters, Outcome, Rule, RuleAction, RulePreview, Selection } from "../shapes.ts";
 import { anchoredFolder, checkFilters } from "./filter-values.ts";
+import { allOf, anyOf } from "./filters.ts";
 import { maskPreview } from "./masking.ts";
 import { describeSessions, planFor } from "./plan.ts";
 import { applyVerdicts } from "./rule-enforcement.ts";
-import { judge, listRules, matchRule, type Terms, type Verdicts } from "./rule-matching.ts";
+import { isSpared, judge, listRules, matchRule, type Terms, type Verdicts } from "./rule-matching.ts";
 import { completeErasure } from "./state.ts";
 
 export type RuleChange = { add: Terms } | { remove: number };
@@ -57,10 +58,12 @@ async function verdictsOn(db: Db, change: RuleChange): Promise<Verdicts & { kept
     const hasSecret = await secretCondition(db, [...rules, change.add]);
     const verdicts = await judge(db, [...keeps, change.add], hasSecret);
     const { resumable } = await judge(db, [...rules, change.add], hasSecret);
+    const matches = matchRule(change.add, hasSecret);
+    const spared = isSpared(anyOf(keeps.map((keep) => matchRule(keep, hasSecret))));
     return {
       ...verdicts,
       resumable,
-      kept: change.add.action === "keep" ? matchRule(change.add, hasSecret) : sql`false`,
+      kept: change.add.action === "keep" ? matches : allOf([matches, spared]),
     };
   }
   const removed = ruleById(rules, change.remove);

@@ -29,11 +29,11 @@ test("the plan gives counts, size, dates and projects, and says what can never c
       /^Delete 2 sessions \(1 of them a subagent\), [\d.]+ k?B, 2026-03-10 to 2026-03-12:$/i,
     ),
     expect.stringMatching(/^ {2}1 {2}2026-03-10 {2}Plan the .*walrus$/),
-    "  2  2026-03-12  ↳ Go",
+    "  2  2026-03-12  (subagent) Go",
     "In 1 project:",
     "  /srv/app (2)",
     "No source file is left for these, so they can never be brought back:",
-    "  2  2026-03-12  ↳ Go",
+    "  2  2026-03-12  (subagent) Go",
     "",
   ]);
   expect(stdout).not.toContain("\u001b");

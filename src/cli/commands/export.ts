@@ -40,7 +40,7 @@ export const exportCommand: Command = {
       const paths = await exportSessions(archive, ids, format, { folder: absolutePath(out), sources });
       if (app.isJson) app.printJson({ sessions: ids, files: paths });
       return app.note(
-        `Wrote ${plural(paths.length, "file")} for ${plural(ids.length, "session")} to ${out}.`,
+        `Wrote ${plural(paths.length, "file")} for ${plural(ids.length, "session")} into the folder ${out}.`,
       );
     }
     if (ids.length > 1) throw invalid(`${ids.length} sessions match; give --out DIR to write them as files`);

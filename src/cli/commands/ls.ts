@@ -26,7 +26,11 @@ const VIEW: ListView<Summary> = {
     { title: "COST", cell: (row) => formatCost(row.estimated_cost_usd), isNumeric: true, isOptional: true },
     { title: "MODEL", cell: (row) => row.model, isOptional: true, color: "dim" },
     { title: "MSGS", cell: (row) => row.message_count, isNumeric: true, isOptional: true },
-    { title: "TITLE", cell: (row) => tagsOf(row) + (row.title ?? ""), shrinks: { end: "end", to: 34 } },
+    {
+      title: "TITLE",
+      cell: (row) => tagsOf(row) + (row.title ?? "(untitled)"),
+      shrinks: { end: "end", to: 34 },
+    },
   ],
   whenEmpty: "No sessions match.",
 };

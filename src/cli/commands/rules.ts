@@ -19,10 +19,17 @@ export function describeFilters(filters: Filters): string {
   return flags.join(" ") || "--all";
 }
 
+const describeKept = ({ kept }: Pick<RulePreview, "kept">) =>
+  kept.length > 0
+    ? [
+        `Rules leave ${plural(kept.length, "matching session")} alone (kept, unarchived or lifted):`,
+        ...sessionLines(kept),
+      ]
+    : [];
+
 export function describeEffects({ archive, delete: deletion, kept }: RulePreview): string[] {
   const lines = [archive, deletion].flatMap((plan) => (plan.sessions.length > 0 ? describePlan(plan) : []));
-  if (kept.length > 0)
-    lines.push(`Protect ${plural(kept.length, "session")} from the other rules:`, ...sessionLines(kept));
+  lines.push(...describeKept({ kept }));
   return lines.length > 0 ? lines : ["No stored session is affected now."];
 }
 
@@ -56,6 +63,7 @@ async function changeRules(app: App, change: RuleChange): Promise<number | undef
   app.note(
     `${"add" in change ? "Added" : "Removed"} rule ${rule.id}: ${rule.action} ${describeFilters(rule.filters)}`,
   );
+  if (rule.action !== "keep") app.note(describeKept(applied));
   if (applied.archive.sessions.length > 0) app.note(`Archived ${countOf(applied.archive)}.`);
   const exitCode = reportDeletion(app, { plan: applied.delete, ...erasure });
   if (app.isJson) app.printJson({ rule, ...effectsJson(applied, { dryRun: false, erased: erasure.erased }) });

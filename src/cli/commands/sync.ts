@@ -1,7 +1,7 @@
 import { plural } from "../../format.ts";
 import { namedRoots } from "../../sync/roots.ts";
 import { type Command, Exit } from "../command.ts";
-import { FOLDER_OPTIONS, reportEvents, rootsOf, syncWithProgress } from "../syncing.ts";
+import { FOLDER_OPTIONS, noteNoTranscripts, reportEvents, rootsOf, syncWithProgress } from "../syncing.ts";
 
 export const syncCommand: Command = {
   summary: "Bring the archive up to date, and apply the rules",
@@ -18,7 +18,7 @@ export const syncCommand: Command = {
     const { scanned, ingested, skipped, issues, failed } = report;
     reportEvents(app, report);
     if (scanned === 0) {
-      app.note(["Found no transcripts. Looked in:", ...roots.map(({ path }) => `  ${path}`)]);
+      noteNoTranscripts(app, roots);
       if (!paths) app.note("Name other folders with --claude-dir, --codex-dir or --path.");
     } else if (!app.isJson) {
       const trouble = issues + failed > 0 ? `, ${failed} failed, ${plural(issues, "unreadable line")}` : "";

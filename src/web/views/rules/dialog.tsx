@@ -23,7 +23,7 @@ function Effects({ archive, delete: deletion, kept }: RulePreview) {
         <PlanDetails key={plan.action} plan={plan} />
       ))}
       <SessionLines
-        heading={`Protect ${plural(kept.length, "session")} from the other rules`}
+        heading={`Rules leave ${plural(kept.length, "matching session")} alone (kept, unarchived or lifted)`}
         sessions={kept}
       />
     </>
