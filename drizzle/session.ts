@@ -63,6 +63,7 @@ export const session = sqliteTable(
     peakContext: integer("peak_context_tokens"),
 
     messageCount: counter("message_count"),
+    // Numbers the blocks of saved output in the search index, so it never goes down.
     spillCount: counter("spill_count"),
     replyCount: counter("reply_count"),
     toolCallCount: counter("tool_call_count"),

@@ -12,6 +12,8 @@ import type { Parsed } from "./parse.ts";
 
 export type { Colors };
 
+export type Purpose = "reading" | "changing" | "changing rules";
+
 /** One run of one command: what was typed, the archive, and where to print. */
 export class App {
   readonly words: string[];
@@ -72,7 +74,7 @@ export class App {
   }
 
   /** Opens the archive. With `syncBefore`, it is brought up to date first, unless the user said not to. */
-  async open(syncBefore?: "reading" | "changing"): Promise<Archive> {
+  async open(syncBefore?: Purpose): Promise<Archive> {
     const isNew = this.has("db") && !existsSync(this.archivePath);
     this.#archive ??= await openArchive(this.archivePath);
     // A mistyped name would otherwise pass for an archive with nothing in it.

@@ -6,7 +6,7 @@ import { layouts } from "../sources/layouts.ts";
 import { agentRoots, type Root } from "../sync/roots.ts";
 import { type SyncOptions, sync } from "../sync/sync.ts";
 import { inertLine } from "../text.ts";
-import type { App } from "./app.ts";
+import type { App, Purpose } from "./app.ts";
 import type { Option } from "./command.ts";
 import { progressBar } from "./progress.ts";
 
@@ -44,9 +44,13 @@ export async function syncWithProgress(
 }
 
 /** The sync before another command, which speaks only of what the user has to know. */
-export async function syncFirst(app: App, archive: Archive, before: SyncOptions["before"]): Promise<void> {
+export async function syncFirst(app: App, archive: Archive, purpose: Purpose): Promise<void> {
   const roots = rootsOf(app);
-  const report = await syncWithProgress(app, archive, { roots, before });
+  const report = await syncWithProgress(app, archive, {
+    roots,
+    before: purpose === "reading" ? "reading" : "changing",
+    isProvisional: purpose === "changing rules" || app.has("dry-run"),
+  });
   reportEvents(app, report);
   // Once the archive holds sessions, it is no surprise that the agents have removed theirs.
   if (report.scanned > 0 || (await archive.read((db) => db.$count(session))) > 0) return;

@@ -92,6 +92,21 @@ export async function eraseFromIndex(db: Db, sessionIds: number[]): Promise<void
   );
 }
 
+/** The same for single blocks of saved output. */
+export async function eraseSpillRows(
+  db: Db,
+  blocks: { sessionId: number; firstSeq: number }[],
+): Promise<void> {
+  const rowIds = blocks.map(({ sessionId, firstSeq }) => rowIdOf(sessionId, placeOf(firstSeq, Rank.spill)));
+  await rewrite(
+    db,
+    await removeRows(
+      db,
+      rowIds.map((rowId) => [rowId, rowId]),
+    ),
+  );
+}
+
 /** Leaves no trace of the titles that these sessions used to have. */
 export async function eraseFormerTitles(db: Db, sessionIds: number[]): Promise<void> {
   await rewrite(db, [...(await byTable(db, sessionIds, (id) => id)).keys()]);

@@ -16,6 +16,7 @@ import { hintedSessions, settleTitles } from "../db/titles.ts";
 import { creditSharedRequests, sharedRequestKeys, sumUsage } from "../db/usage.ts";
 import { bury, type Grave, isStoredLead, LEAD_FIELDS } from "./burial.ts";
 import { sameIdentity } from "./identity.ts";
+import { eraseStrayOutputs } from "./stray-outputs.ts";
 import { subtreeOf } from "./tree.ts";
 
 export interface DeleteOptions {
@@ -41,6 +42,7 @@ export async function deleteSessionIdentities(
   );
 
   await eraseFromIndex(db, ids);
+  await eraseStrayOutputs(db, ids);
   await bury(db, await gravesOf(db, ids, options));
   await db.run(sql`insert into ${deletedKey} (tombstone_id, key)
     select ${tombstone.id}, ${recordKey.key} from ${session}

@@ -7,6 +7,7 @@ import { namedFingerprint } from "../db/fingerprint.ts";
 import { bury, findTombstones, type Grave } from "./burial.ts";
 import { deleteSessionIdentities } from "./delete.ts";
 import { hasIdentity, type Identity, identityKey, SPAWN_TOOL, spawnId } from "./identity.ts";
+import { dropMarks } from "./marks.ts";
 import { deletedKeysAmong, keysWithTombstones } from "./tombstones.ts";
 
 type Maybe = string | null | undefined;
@@ -85,6 +86,17 @@ export async function findRefused<T extends Lineage>(
     }
   }
   return refused;
+}
+
+/** Lets sessions that an age rule deleted be stored again. Their tombstones still keep the old records out. */
+export async function reopen(db: Db, resumed: Lineage[]): Promise<void> {
+  await dropMarks(db, [...resumed, ...named(SPAWN_TOOL, resumed.map(spawnIdOf))]);
+  await db.delete(deletedKey).where(
+    among(
+      deletedKey.key,
+      resumed.flatMap((one) => spawnKeyOf(one) ?? []),
+    ),
+  );
 }
 
 /** An alias keeps a renamed file out. A session that is stored under its own name was not selected, and stays. */

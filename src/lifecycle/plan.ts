@@ -7,6 +7,7 @@ import { invalid } from "../errors.ts";
 import type { Action, Plan, PlannedSession, Selection } from "../shapes.ts";
 import { maskTitles } from "./masking.ts";
 import { select } from "./selection.ts";
+import { strayOutputsOf } from "./stray-outputs.ts";
 import { subtreeOf, withAncestors } from "./tree.ts";
 import { hasOwnMark } from "./visibility.ts";
 
@@ -69,6 +70,7 @@ export async function planFor(db: Db, action: Action, selected: number[]): Promi
   if (action !== "delete" || ids.length === 0) return plan;
 
   const parents = sql`(select ${session.parentSessionId} from ${session} where ${among(session.id, ids)})`;
+  const strays = await strayOutputsOf(db, ids);
   const sources = await selectRows(
     db,
     {
@@ -76,7 +78,7 @@ export async function planFor(db: Db, action: Action, selected: number[]): Promi
       sessionId: ingestSource.sessionId,
       isTranscript: sql<number>`(select v.kind = 'transcript' from file_version v where v.id = ${ingestSource.versionId})`,
     },
-    sql`${ingestSource} where ${among(ingestSource.sessionId, ids)} order by ${ingestSource.path}`,
+    sql`${ingestSource} where ${among(ingestSource.sessionId, ids)} ${strays.length > 0 ? sql`or ${among(ingestSource.versionId, strays)}` : sql``} order by ${ingestSource.path}`,
   );
   const remaining = sources.filter(({ path }) => mayHoldText(path));
   const withSource = new Set(
@@ -84,7 +86,7 @@ export async function planFor(db: Db, action: Action, selected: number[]): Promi
   );
   return {
     ...plan,
-    copies_in: await describeSessions(db, among(session.id, await copyHolders(db, ids))),
+    copies_in: await describeSessions(db, among(session.id, (await addCopies(db, ids)).slice(ids.length))),
     parents_keeping: await describeSessions(
       db,
       sql`${session.id} in ${parents} and not ${among(session.id, ids)}`,

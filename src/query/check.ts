@@ -36,7 +36,8 @@ const INVARIANTS: Record<string, string> = {
       or base_size > ifnull((select size from file_version where id = v.base_id), 0)`,
   "blocks of no file version": "select id from block where version_id not in (select id from file_version)",
   "sessions whose message count is wrong": `select id from session s
-    where message_count + spill_count != (select total(message_count) from block where session_id = s.id)`,
+    where message_count != (select total(b.message_count) from block b join file_version v on v.id = b.version_id
+      where b.session_id = s.id and v.kind = 'transcript')`,
   "requests not counted exactly once": "select key from request group by key having count(credited_to) != 1",
   "sessions whose tokens are not the sum of their requests": `select id from session s
     where input_tokens + output_tokens != (select total(r.input_tokens + r.output_tokens) from request r where credited_to = s.id)`,

@@ -26,7 +26,7 @@ export async function readBorrowing(file: SourceFile, { sourceSessionId }: Heade
   let isOwn = false;
   for await (const record of readRecords(file)) {
     const { claims, ids: [id, original] = [], isForked } = readers[file.tool].read(record, state);
-    if (id && original) renamings.push([fingerprint(id), fingerprint(original)]);
+    if (id && original && isForked) renamings.push([fingerprint(id), fingerprint(original)]);
     isOwn ||= claims === sourceSessionId;
     if (id && !isForked && !writer && (claims ?? sourceSessionId) === sourceSessionId) break;
     if (id) writer = claims ?? sourceSessionId;

@@ -1,12 +1,8 @@
 // Keeps out the files of deleted sessions, of their descendants, and of sessions that a rule excludes.
-import { sql } from "drizzle-orm";
-import { deletedKey } from "../../drizzle/schema.ts";
-import { selectValues } from "../db/bulk.ts";
 import type { Archive, Db } from "../db/connection.ts";
 import { addDeletedKeys, findTombstones, type Grave, isLead, type Lead } from "../lifecycle/burial.ts";
 import { identityKey } from "../lifecycle/identity.ts";
 import { findRefused, inheritDeletedSessionTombstone, type Lineage } from "../lifecycle/inheritance.ts";
-import { dropMarks } from "../lifecycle/marks.ts";
 import type { Terms } from "../lifecycle/rule-matching.ts";
 import { deletedAmong, deletedKeysAmong, hasTombstones } from "../lifecycle/tombstones.ts";
 import type { Header } from "../sources/types.ts";
@@ -15,11 +11,11 @@ import { blockRenamedCopies, readBorrowing } from "./borrowed.ts";
 import type { SourceFile } from "./discover.ts";
 import { findExcluded } from "./exclusion.ts";
 import { identify, lineageOf } from "./parts.ts";
+import { reopenResumed } from "./resumed.ts";
 import { scanFile } from "./scan.ts";
 import { loadSessions } from "./session-rows.ts";
 import { loadSources, recordOf, saveSources } from "./source-records.ts";
 import type { Tally } from "./tally.ts";
-import { hasUnseenMessage } from "./without-copies.ts";
 
 export interface Arrival extends Lineage {
   file: SourceFile;
@@ -36,6 +32,8 @@ export interface ScreeningOptions {
   rules: Terms[];
   /** Only an explicit sync lets a rule delete what is stored. */
   mayDeleteByRule: boolean;
+  /** Before a dry run or a change of rules, what a rule excludes is only held back, without a tombstone. */
+  isProvisional: boolean;
 }
 
 export class Screening {
@@ -50,19 +48,21 @@ export class Screening {
 
   /** The files that may be stored. */
   async admit(files: SourceFile[], batch: Batch): Promise<SourceFile[]> {
-    const { rules, mayDeleteByRule } = this.#options;
+    const { rules, mayDeleteByRule, isProvisional } = this.#options;
     const hasDeleteRules = rules.some(({ action }) => action === "delete");
     if (!hasDeleteRules && !(await this.#archive.read(hasTombstones))) return files;
 
     const arrivals = await identifyAll(files, batch);
     const waiting = new Set(arrivals);
-    await this.#reopenResumed(arrivals);
+    await reopenResumed(this.#archive, arrivals);
     await this.#refuseDeleted(waiting);
     await this.#traceBorrowed(waiting);
     if (hasDeleteRules) {
       const excluded = await this.#archive.read((db) => findExcluded(db, rules, [...waiting]));
       for (const { arrival } of excluded) waiting.delete(arrival);
-      const final = excluded.filter(({ hasStoredChildren }) => mayDeleteByRule || !hasStoredChildren);
+      const final = excluded.filter(
+        ({ hasStoredChildren }) => !isProvisional && (mayDeleteByRule || !hasStoredChildren),
+      );
       this.#tally.excluded += final.length;
       await this.#refuse(
         final.map(({ arrival, isResumable }) => ({ arrival, isResumable, withParent: false })),
@@ -159,21 +159,6 @@ export class Screening {
       for (const refusal of unseen) this.#deferred.push(refusal);
     });
   }
-
-  /** A session that an age rule deleted is welcome again once it has something new to say. */
-  async #reopenResumed(arrivals: Arrival[]): Promise<void> {
-    const resumed = await this.#archive.read(async (db) => {
-      const tombstones = await findTombstones(db, arrivals);
-      const found: Arrival[] = [];
-      for (const arrival of arrivals) {
-        const grave = tombstones.get(identityKey(arrival));
-        if (grave?.isMarked && grave.isResumable && (await isResumed(db, arrival.file, grave.id)))
-          found.push(arrival);
-      }
-      return found;
-    });
-    if (resumed.length > 0) await this.#archive.write((db) => dropMarks(db, resumed));
-  }
 }
 
 /** Whether this archive has refused a session's file before, here or where it lay before a move. */
@@ -186,15 +171,6 @@ async function seenBefore(db: Db, refusals: Refusal[]): Promise<(refusal: Refusa
     [arrival.file.path, tombstones.get(identityKey(arrival))?.sourcePath ?? []].flat();
   const sources = await loadSources(db, refusals.flatMap(pathsOf));
   return (refusal) => pathsOf(refusal).some((path) => sources.get(path)?.status === "skipped_deleted");
-}
-
-async function isResumed(db: Db, file: SourceFile, tombstoneId: number): Promise<boolean> {
-  const keys = await selectValues(
-    db,
-    deletedKey.key,
-    sql`${deletedKey} where ${deletedKey.tombstoneId} = ${tombstoneId}`,
-  );
-  return hasUnseenMessage(file, new Set(keys)).catch(() => false);
 }
 
 /** A file that is no session yet is done with, so that it cannot become one behind the rules' back. */

@@ -45,7 +45,7 @@ export const emptySurvey = (): Survey => ({
 /** Equal for a message and its repeat in a rewritten file, however the line is spelt. */
 export function identityOfMessage({ ids, at, looseId }: Entry, { role, parts }: Utterance): string {
   const content = parts.map((part) => `${part.type} ${part.callId} ${part.imageUrl?.length} ${textOf(part)}`);
-  return hash("sha1", [ids ? `${ids[0]} ${at}` : looseId, role, ...content].join("\0"), "base64");
+  return hash("sha1", [ids ? `${ids[0]} ${at}` : (looseId ?? at), role, ...content].join("\0"), "base64");
 }
 
 export const identityOfBrokenLine = (line: Buffer) => hash("sha1", line.toString().trim(), "base64");

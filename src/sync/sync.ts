@@ -14,6 +14,8 @@ export interface SyncOptions extends Watchers {
   roots: Root[];
   /** Set for the sync that comes before another command. It lets no rule delete what is stored. */
   before?: "reading" | "changing" | undefined;
+  /** Set before a dry run or a change of rules, so that no rule leaves a tombstone yet. */
+  isProvisional?: boolean;
   /** Called when another sync is running. One before reading then gives way; the others wait. */
   onBusy?: () => void;
 }
@@ -72,7 +74,12 @@ async function storeChanges(
     );
     const { ingest } = await import("./ingest.ts");
     await prepareForBulk(archive);
-    await ingest(archive, tally, { files, changed }, { ...options, rules, mayDeleteByRule: !options.before });
+    await ingest(
+      archive,
+      tally,
+      { files, changed },
+      { ...options, rules, mayDeleteByRule: !options.before, isProvisional: options.isProvisional === true },
+    );
     return true;
   } catch (error) {
     if (options.signal?.aborted && error === options.signal.reason) return false;

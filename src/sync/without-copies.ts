@@ -97,7 +97,8 @@ function keptLines(lines: Line[], blocked: Set<string>): Line[] {
   return lines.filter((line, at) => {
     if (line.isHeader) return true;
     if (line.keys.length > 0 || isCopy(line)) followsOwn = !isCopy(line);
-    else if (line.isMessage) followsOwn ||= at > lastCopy || precedesOwn[at] === true;
+    else if (line.isMessage)
+      followsOwn = at > lastCopy || precedesOwn[at] === true || (followsOwn && !!line.looseKey);
     return followsOwn;
   });
 }

@@ -41,7 +41,7 @@ const effectsJson = (effects: RulePreview, state: { dryRun: boolean; erased?: bo
 });
 
 async function changeRules(app: App, change: RuleChange): Promise<number | undefined> {
-  const archive = await app.open("changing");
+  const archive = await app.open("changing rules");
   const rules = await archive.read(listRules);
   const preview = await archive.read((db) => previewRuleChange(db, change));
   if (app.has("dry-run")) {

@@ -1,21 +1,18 @@
 import { count, type Json, label, object, text, time } from "../json.ts";
-import type { Entry, Reader, ReaderState, Request } from "../types.ts";
+import type { Entry, Reader, Request } from "../types.ts";
 import { headerOf, identify, place } from "./identity.ts";
 import { readItem } from "./items.ts";
+import { identifyRecord, type TurnState } from "./turns.ts";
 
 const LEGACY_CWD = /<cwd>([^<\n]+)<\/cwd>/;
 
 /** What earlier lines say about later ones. */
-interface State extends ReaderState {
-  threadId?: string | undefined;
+interface State extends TurnState {
   /** The oldest thread whose history this file copies. */
   originId?: string | undefined;
-  turnId?: string | undefined;
   model?: string | undefined;
   isFast?: boolean;
   lastTotal?: string;
-  /** Counts the messages outside any turn, which have no id but their place. */
-  position?: number;
 }
 
 export const codexReader: Reader = {
@@ -34,11 +31,7 @@ function read(record: Json, state: State): Entry {
   entry.at = time(record.timestamp);
   if (entry.isHeader) return entry;
   entry.claims = state.threadId;
-  if (state.turnId) entry.ids = [state.turnId];
-  else if (entry.message) {
-    state.position = (state.position ?? 0) + 1;
-    entry.looseId = `${state.threadId} ${state.position}`;
-  }
+  identifyRecord(record, entry, state);
   return entry;
 }
 
