@@ -16,6 +16,7 @@ import { hintedSessions, settleTitles } from "../db/titles.ts";
 import { creditSharedRequests, sharedRequestKeys, sumUsage } from "../db/usage.ts";
 import { bury, type Grave, isStoredLead, LEAD_FIELDS } from "./burial.ts";
 import { sameIdentity } from "./identity.ts";
+import { skipSources } from "./skipped-sources.ts";
 import { eraseStrayOutputs } from "./stray-outputs.ts";
 import { subtreeOf } from "./tree.ts";
 
@@ -49,10 +50,7 @@ export async function deleteSessionIdentities(
     cross join ${tombstone} on ${sameIdentity(tombstone, session)}
     cross join ${recordKey} on ${recordKey.sessionId} = ${session.id}
     where ${among(session.id, ids)} on conflict do nothing`);
-  await db
-    .update(ingestSource)
-    .set({ sessionId: null, versionId: null, status: "skipped_deleted" })
-    .where(among(ingestSource.sessionId, ids));
+  await skipSources(db, among(ingestSource.sessionId, ids));
   await dropTitleHints(db, ids);
   await db.delete(session).where(among(session.id, ids));
 

@@ -4,6 +4,7 @@ import { block, fileVersion, ingestSource, session } from "../../drizzle/schema.
 import { among, selectRows, selectValues, valuesOf } from "../db/bulk.ts";
 import type { Db } from "../db/connection.ts";
 import { eraseSpillRows } from "../db/search-index.ts";
+import { skipSources } from "./skipped-sources.ts";
 
 /** The stored files, in a root that stays, that only calls of these subagents name. */
 export function strayOutputsOf(db: Db, ids: number[]): Promise<number[]> {
@@ -41,8 +42,5 @@ export async function eraseStrayOutputs(db: Db, ids: number[]): Promise<void> {
     )}`);
   await db.delete(block).where(isStray);
   await db.delete(fileVersion).where(among(fileVersion.id, versionIds));
-  await db
-    .update(ingestSource)
-    .set({ sessionId: null, versionId: null, status: "skipped_deleted" })
-    .where(among(ingestSource.versionId, versionIds));
+  await skipSources(db, among(ingestSource.versionId, versionIds));
 }

@@ -26,9 +26,7 @@ const BRIEF_WAIT_MS = 200;
 /** Brings the archive up to date. With nothing new, it takes no lock and loads none of the readers. */
 export async function sync(archive: Archive, options: SyncOptions): Promise<SyncReport> {
   const { files, problems } = discover(options.roots);
-  const [changed, rules] = await archive.read(
-    async (db) => [await changedFiles(db, files), await listRules(db)] as const,
-  );
+  const { changed, rules } = await findWork(archive, files);
   const tally = new Tally(files, changed);
   for (const problem of problems) tally.noteProblem(problem);
 
@@ -43,6 +41,9 @@ export async function sync(archive: Archive, options: SyncOptions): Promise<Sync
     report.erased = await finishErasure(archive);
   return report;
 }
+
+const findWork = (archive: Archive, files: SourceFile[]) =>
+  archive.read(async (db) => ({ changed: await changedFiles(db, files), rules: await listRules(db) }));
 
 async function prepareForBulk(archive: Archive): Promise<void> {
   await archive.outsideTransaction(async (db) => {
@@ -69,9 +70,7 @@ async function storeChanges(
   }
   try {
     // Asked again under the lock, since another sync may have done the work.
-    const [changed, rules] = await archive.read(
-      async (db) => [await changedFiles(db, files), await listRules(db)] as const,
-    );
+    const { changed, rules } = await findWork(archive, files);
     const { ingest } = await import("./ingest.ts");
     await prepareForBulk(archive);
     await ingest(
