@@ -11,9 +11,13 @@ const ERASURE_WAIT_MS = 5000;
 // The search index sees to its own tables. The rest, and all indexes, hold only identities, fingerprints and numbers.
 const TABLES_WITH_TEXT = [session, fileVersion, block, toolCall, fileRef, titleHint];
 
+export async function clearTextGaps(db: Db): Promise<void> {
+  await (await import("./page-gaps.ts")).clearPageGaps(db, TABLES_WITH_TEXT.map(getTableName));
+}
+
 /** Ends a deleting transaction. It notes that old pages remain, so that a crash cannot skip their removal. */
 export async function requireErasure(db: Db): Promise<void> {
-  await (await import("./page-gaps.ts")).clearPageGaps(db, TABLES_WITH_TEXT.map(getTableName));
+  await clearTextGaps(db);
   await writeMeta(db, "erasure_pending", `${process.pid} ${Date.now()} ${Math.random()}`);
 }
 

@@ -2,7 +2,7 @@
 // of a row in the unused middle of a page, and that copy outlives the row. The layout is that of
 // "B-tree Pages" in SQLite's file format.
 import { sql } from "drizzle-orm";
-import { among, selectRows, selectValues } from "./bulk.ts";
+import { among, selectValues } from "./bulk.ts";
 import type { Db } from "./connection.ts";
 
 const INTERIOR_TYPES = [0x02, 0x05];
@@ -61,16 +61,9 @@ async function clearGaps(db: Db, pages: number[], header: number): Promise<void>
   // Each offset keeps SQLite from merging the queries, and so from copying a page for every mention of it.
   const read = sql`select pgno, data from sqlite_dbpage where ${among(sql`pgno`, pages)} limit -1 offset 0`;
   const bounds = sql.raw(`${header} + 2 * ${numberAt(3, 2)} as start, ${numberAt(5, 2)} as stop`);
-  const dirty = await selectRows(
-    db,
-    { page: sql<number>`pgno`, start: sql<number>`start`, stop: sql<number>`stop` },
-    sql`(select pgno, data, ${bounds} from (${read}) limit -1 offset 0)
-      where stop > start and substr(data, start + 1, stop - start) != zeroblob(stop - start)`,
-  );
-  for (const { page, start, stop } of dirty) {
-    await db.$client.execute({
-      sql: "update sqlite_dbpage set data = cast(substr(data, 1, ?2) || zeroblob(?3 - ?2) || substr(data, ?3 + 1) as blob) where pgno = ?1",
-      args: [page, start, stop].map(BigInt),
-    });
-  }
+  const dirty = sql`select pgno, start, stop from (select pgno, data, ${bounds} from (${read}) limit -1 offset 0)
+    where stop > start and substr(data, start + 1, stop - start) != zeroblob(stop - start) limit -1 offset 0`;
+  await db.run(sql`update sqlite_dbpage as page
+    set data = cast(substr(data, 1, start) || zeroblob(stop - start) || substr(data, stop + 1) as blob)
+    from (${dirty}) dirty where page.pgno = dirty.pgno`);
 }

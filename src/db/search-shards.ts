@@ -5,7 +5,7 @@ import { session } from "../../drizzle/schema.ts";
 import { selectValues } from "./bulk.ts";
 import type { Db } from "./connection.ts";
 
-const SHARDS = 32;
+const SHARDS = 64;
 // About one commit, so that a first sync writes each table in few pieces.
 const BYTES_PER_TURN = 8 << 20;
 

@@ -1,4 +1,5 @@
 import type { Archive } from "../db/connection.ts";
+import { clearTextGaps } from "../db/erasure.ts";
 import { Batch, type Watchers } from "./batch.ts";
 import { CLOCK_TICK_MS, type SourceFile } from "./discover.ts";
 import { readKnownFile } from "./known-files.ts";
@@ -11,6 +12,7 @@ import { storeTitleFiles } from "./title-files.ts";
 
 // A file bounces once for holding deleted records, and again only if another deletion overtakes it.
 const MAX_ROUNDS = 4;
+const LARGE_SYNC_BYTES = 32 << 20;
 
 /** Stores what is new in `changed`. The caller holds the sync lock. */
 export async function ingest(
@@ -47,6 +49,8 @@ export async function ingest(
       (file.kind === "transcript" && !isChanged.has(file)),
   );
   await storeTitleFiles(archive, tally, namers, isChanged);
+  // It adds a hundredth to this wait, and would double the wait for the next deletion.
+  if (tally.progress().bytes_done >= LARGE_SYNC_BYTES) await archive.write(clearTextGaps);
 }
 
 /** A second change within one tick of the file system's clock would leave the stamp as it is, so reading waits for the tick. */
