@@ -5,6 +5,7 @@ import { drizzle } from "drizzle-orm/libsql/sqlite3";
 import { explainFailure } from "./failures.ts";
 
 export type Db = LibSQLDatabase & { $client: Pick<Transaction, "execute"> };
+type Mode = "deferred" | "write";
 type Work<T> = (db: Db) => Promise<T>;
 
 /** Writers queue behind each other, and a vacuum or a large delete can take minutes. */
@@ -20,7 +21,7 @@ const wrap = (client: Client | Transaction): Db => drizzle({ client: client as C
 export class Archive {
   readonly path: string;
   /** Runs first in every transaction. */
-  guard: Work<void> | undefined;
+  guard: ((db: Db, mode: Mode) => Promise<void>) | undefined;
   hasWritten = false;
   readonly #client: Client;
   #turn: Promise<unknown> = Promise.resolve();
@@ -58,11 +59,11 @@ export class Archive {
     return result;
   }
 
-  async #transact<T>(mode: "deferred" | "write", work: Work<T>): Promise<T> {
+  async #transact<T>(mode: Mode, work: Work<T>): Promise<T> {
     const transaction = await this.#client.transaction(mode);
     try {
       const db = wrap(transaction);
-      await this.guard?.(db);
+      await this.guard?.(db, mode);
       const result = await work(db);
       await transaction.commit();
       return result;

@@ -31,9 +31,11 @@ export async function openArchive(path: string, options: OpenOptions = {}): Prom
       const applied = await (await import("./migrate.ts")).migrate(archive, migrationsFolder);
       options.onMigrated?.(applied);
     }
-    archive.guard = async (db) => {
+    archive.guard = async (db, mode) => {
       const { rows } = await db.$client.execute("select count(*) from __drizzle_migrations");
       if (rows[0]?.[0] !== journal.length) throw tooNew(archive.path);
+      // Any write may give the rules something to do, so no writer has to remember to say so.
+      if (mode === "write") await db.$client.execute("delete from meta where name = 'rules_rest'");
     };
     await finishLeftovers(archive);
     return archive;

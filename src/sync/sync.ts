@@ -26,7 +26,7 @@ const BRIEF_WAIT_MS = 200;
 /** Brings the archive up to date. With nothing new, it takes no lock and loads none of the readers. */
 export async function sync(archive: Archive, options: SyncOptions): Promise<SyncReport> {
   const { files, problems } = discover(options.roots);
-  const { changed, rules } = await findWork(archive, files);
+  const changed = await archive.read((db) => changedFiles(db, files));
   const tally = new Tally(files, changed);
   for (const problem of problems) tally.noteProblem(problem);
 
@@ -34,16 +34,12 @@ export async function sync(archive: Archive, options: SyncOptions): Promise<Sync
   const report = { ...tally.report(), cancelled: !isComplete };
   // After a partial sync, an age rule would judge sessions without their newest records.
   if (isComplete && (!options.before || report.ingested > 0)) {
-    const due = options.before ? rules.filter(({ action }) => action !== "delete") : rules;
-    Object.assign(report, await enforceRules(archive, due));
+    Object.assign(report, await enforceRules(archive, { mayDelete: !options.before }));
   }
   if (report.inherited.length + report.deleted_by_rule.length > 0)
     report.erased = await finishErasure(archive);
   return report;
 }
-
-const findWork = (archive: Archive, files: SourceFile[]) =>
-  archive.read(async (db) => ({ changed: await changedFiles(db, files), rules: await listRules(db) }));
 
 async function prepareForBulk(archive: Archive): Promise<void> {
   await archive.outsideTransaction(async (db) => {
@@ -70,7 +66,10 @@ async function storeChanges(
   }
   try {
     // Asked again under the lock, since another sync may have done the work.
-    const { changed, rules } = await findWork(archive, files);
+    const { changed, rules } = await archive.read(async (db) => ({
+      changed: await changedFiles(db, files),
+      rules: await listRules(db),
+    }));
     const { ingest } = await import("./ingest.ts");
     await prepareForBulk(archive);
     await ingest(

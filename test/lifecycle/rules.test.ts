@@ -1,3 +1,4 @@
+import { symlinkSync } from "node:fs";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { madeUpCredentials } from "../secrets/credentials.ts";
 import { openInProcess } from "../support/in-process.ts";
@@ -193,6 +194,54 @@ describe("an age rule", () => {
     world.ok("sync");
     world.append(path, claude.exchange("Go on", "Done.", { ...NEW, cwd: "/elsewhere" }));
     expect(world.sessions()).toEqual([]);
+  });
+});
+
+describe("rules that found nothing to do", () => {
+  const MINUTE = 60_000;
+
+  async function restingWorld(rule, session = {}) {
+    const world = new World();
+    const { id } = addSession(world, "Hello", session);
+    addRule(world, ...rule);
+    const { sync } = await openInProcess(world);
+    onTestFinished(() => vi.useRealTimers());
+    vi.useFakeTimers({ toFake: ["Date"], now: Date.now() + MINUTE });
+    expect((await sync()).deleted_by_rule).toEqual([]);
+    return { world, id, sync };
+  }
+
+  test("do not make the next sync wait for a writer", async () => {
+    const world = new World();
+    addSession(world);
+    addRule(world, "delete", "--project", ACME.cwd);
+    world.ok("sync");
+    const { archive } = await openInProcess(world);
+    await archive.write(async () => expect(world.json("sync").ingested).toBe(0));
+  });
+
+  test("act on another command's change at once", async () => {
+    const { world, id, sync } = await restingWorld(["delete", "--archived"]);
+    world.ok("archive", id);
+    expect((await sync()).deleted_by_rule).toEqual([1]);
+  });
+
+  test("act as soon as a session reaches their age", async () => {
+    const due = Date.now() + 10 * MINUTE;
+    const timestamp = new Date(due - 120 * MINUTE).toISOString();
+    const { sync } = await restingWorld(["delete", "--older-than", "2h"], { timestamp });
+    vi.setSystemTime(due);
+    expect((await sync()).deleted_by_rule).toEqual([]);
+    vi.setSystemTime(due + 1);
+    expect((await sync()).deleted_by_rule).toEqual([1]);
+  });
+
+  test("follow a new link to a project within the hour", async () => {
+    const { home } = new World();
+    const { sync } = await restingWorld(["delete", "--project", `${home}/link`], { cwd: home });
+    symlinkSync(home, `${home}/link`);
+    vi.setSystemTime(Date.now() + 60 * MINUTE);
+    expect((await sync()).deleted_by_rule).toEqual([1]);
   });
 });
 

@@ -1,0 +1,36 @@
+// Once the rules have found nothing to do, only a write to the archive or the passing of time gives them more.
+import { sql } from "drizzle-orm";
+import { session } from "../../drizzle/schema.ts";
+import { selectValues } from "../db/bulk.ts";
+import type { Db } from "../db/connection.ts";
+import { readMeta, writeMeta } from "../db/meta.ts";
+import { cutoffOf } from "./filter-values.ts";
+import type { Terms } from "./rule-matching.ts";
+
+// A new time zone or symbolic link can change what a filter means too.
+const LONGEST_REST_MS = 3_600_000;
+
+type Rest = [from: number, until: number];
+
+/** From now until a session next reaches some rule's age. Ask before judging, so that no session reaches it in between. */
+export async function restAhead(db: Db, rules: Terms[]): Promise<Rest> {
+  const now = Date.now();
+  const waits = [LONGEST_REST_MS];
+  for (const cutoff of new Set(rules.flatMap(({ filters }) => filters.older_than ?? []).map(cutoffOf))) {
+    const [next] = await selectValues(
+      db,
+      sql<string | null>`min(${session.endedAt})`,
+      sql`${session} where ${session.endedAt} >= ${cutoff}`,
+    );
+    if (next) waits.push(Date.parse(next) - Date.parse(cutoff));
+  }
+  return [now, now + Math.min(...waits)];
+}
+
+/** The next write to the archive, whoever makes it, ends the rest. */
+export const startRest = (db: Db, rest: Rest) => writeMeta(db, "rules_rest", JSON.stringify(rest));
+
+export async function rulesAreResting(db: Db): Promise<boolean> {
+  const [from, until]: Rest = JSON.parse((await readMeta(db, "rules_rest")) ?? "[0,0]");
+  return from <= Date.now() && Date.now() < until;
+}
