@@ -204,6 +204,9 @@ export interface PlannedSession {
   size_bytes: number;
 }
 
+/** A session that a delete rule keeps from being stored. */
+export type UnstoredSession = Omit<PlannedSession, "id" | "title" | "is_subagent" | "size_bytes">;
+
 /** What an action would do. Applying it acts on `selected` and their descendants, never on a new match. */
 export interface Plan {
   action: Action;

@@ -12,7 +12,7 @@ import type { Parsed } from "./parse.ts";
 
 export type { Colors };
 
-export type Purpose = "reading" | "changing" | "changing rules";
+export type Purpose = "reading" | "changing";
 
 /** One run of one command: what was typed, the archive, and where to print. */
 export class App {

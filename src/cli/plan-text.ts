@@ -1,11 +1,12 @@
 import { formatBytes, formatDate, plural } from "../format.ts";
-import type { Outcome, Plan, PlannedSession } from "../shapes.ts";
+import type { Outcome, Plan, PlannedSession, UnstoredSession } from "../shapes.ts";
 import { inertLine } from "../text.ts";
 import type { App } from "./app.ts";
 import { Exit } from "./command.ts";
 import { NOT_ERASED } from "./syncing.ts";
 
 const LISTED = 20;
+const LISTED_PROJECTS = 10;
 const TITLE_LENGTH = 60;
 
 const VERBS = { archive: "Archive", unarchive: "Unarchive", delete: "Delete" };
@@ -41,26 +42,44 @@ export function countOf({ sessions }: Pick<Plan, "sessions">): string {
 export function describePlan(plan: Plan): string[] {
   const { sessions, action } = plan;
   if (sessions.length === 0) return [`Nothing to ${action}.`];
-  const times = sessions
-    .flatMap(({ started_at, ended_at }) => [started_at ?? [], ended_at ?? []].flat())
-    .sort();
-  const dates = [...new Set([formatDate(times[0] ?? null), formatDate(times.at(-1) ?? null)])].join(" to ");
   const size = formatBytes(sessions.reduce((sum, { size_bytes }) => sum + size_bytes, 0));
-  const projects = [...Map.groupBy(sessions, ({ project_path }) => project_path ?? "(no project)")];
-  projects.sort(([, a], [, b]) => b.length - a.length);
   const lost = new Set(plan.without_source);
   const lostSessions = sessions.filter(({ id }) => lost.has(id));
   return [
-    `${VERBS[action]} ${[countOf(plan), size, dates].filter(Boolean).join(", ")}:`,
+    `${VERBS[action]} ${[countOf(plan), size, datesOf(sessions)].filter(Boolean).join(", ")}:`,
     ...sessionLines(sessions),
-    `In ${plural(projects.length, "project")}:`,
-    ...listed(
-      projects.map(([path, members]) => `${path} (${members.length})`),
-      10,
-    ),
+    ...projectLines(sessions),
     ...section("No source file is left for these, so they can never be brought back:", lostSessions),
     ...whatStays(plan),
   ];
+}
+
+export function describeKeptOut(sessions: UnstoredSession[]): string[] {
+  if (sessions.length === 0) return [];
+  const summary = [plural(sessions.length, "session"), datesOf(sessions)].filter(Boolean).join(", ");
+  return [
+    `Never store ${summary}:`,
+    ...listed(
+      sessions.map(
+        ({ started_at, source_session_id }) => `${formatDate(started_at).padEnd(10)}  ${source_session_id}`,
+      ),
+    ),
+    ...projectLines(sessions),
+  ];
+}
+
+function datesOf(sessions: UnstoredSession[]): string {
+  const times = sessions
+    .flatMap(({ started_at, ended_at }) => [started_at ?? [], ended_at ?? []].flat())
+    .sort();
+  return [...new Set([formatDate(times[0] ?? null), formatDate(times.at(-1) ?? null)])].join(" to ");
+}
+
+function projectLines(sessions: UnstoredSession[]): string[] {
+  const projects = [...Map.groupBy(sessions, ({ project_path }) => project_path ?? "(no project)")];
+  projects.sort(([, a], [, b]) => b.length - a.length);
+  const lines = projects.map(([path, members]) => `${path} (${members.length})`);
+  return [`In ${plural(projects.length, "project")}:`, ...listed(lines, LISTED_PROJECTS)];
 }
 
 const section = (heading: string, sessions: PlannedSession[]) =>

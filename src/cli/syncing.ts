@@ -4,6 +4,7 @@ import { plural } from "../format.ts";
 import type { SyncReport } from "../shapes.ts";
 import { layouts } from "../sources/layouts.ts";
 import { agentRoots, type Root } from "../sync/roots.ts";
+import type { Provisional } from "../sync/screening.ts";
 import { type SyncOptions, sync } from "../sync/sync.ts";
 import { inertLine } from "../text.ts";
 import type { App, Purpose } from "./app.ts";
@@ -44,13 +45,14 @@ export async function syncWithProgress(
 }
 
 /** The sync before another command, which speaks only of what the user has to know. */
-export async function syncFirst(app: App, archive: Archive, purpose: Purpose): Promise<void> {
+export async function syncFirst(
+  app: App,
+  archive: Archive,
+  before: Purpose,
+  provisional: Provisional | undefined = app.has("dry-run") ? {} : undefined,
+): Promise<void> {
   const roots = rootsOf(app);
-  const report = await syncWithProgress(app, archive, {
-    roots,
-    before: purpose === "reading" ? "reading" : "changing",
-    isProvisional: purpose === "changing rules" || app.has("dry-run"),
-  });
+  const report = await syncWithProgress(app, archive, { roots, before, provisional });
   reportEvents(app, report);
   // Once the archive holds sessions, it is no surprise that the agents have removed theirs.
   if (report.scanned > 0 || (await archive.read((db) => db.$count(session))) > 0) return;

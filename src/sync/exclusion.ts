@@ -6,6 +6,7 @@ import type { Db } from "../db/connection.ts";
 import { identityKey } from "../lifecycle/identity.ts";
 import { isKnownToHoldSecret, judge, type Terms } from "../lifecycle/rule-matching.ts";
 import { idsWhere, withAncestors, withDescendants } from "../lifecycle/tree.ts";
+import type { UnstoredSession } from "../shapes.ts";
 import { applyFacts } from "./facts.ts";
 import { scanFile } from "./scan.ts";
 import type { Arrival } from "./screening.ts";
@@ -13,6 +14,7 @@ import { applyHeader, loadSessions, newSession, type SessionRow } from "./sessio
 
 export interface Exclusion {
   arrival: Arrival;
+  summary: UnstoredSession;
   isResumable: boolean;
   /** Excluding it would also delete stored sessions, which are its children. */
   hasStoredChildren: boolean;
@@ -57,12 +59,20 @@ export async function findExcluded(db: Db, rules: Terms[], arrivals: Arrival[]):
   const verdicts = await judge(db, rules, isKnownToHoldSecret, shadowOf([...rows.values()]));
   const doomed = new Set(verdicts.delete);
   return fresh.flatMap((arrival) => {
-    const { id } = drafts.get(identityKey(arrival)) as SessionRow;
-    return doomed.has(id)
-      ? { arrival, isResumable: verdicts.resumable.has(id), hasStoredChildren: adopting.has(id) }
-      : [];
+    const draft = drafts.get(identityKey(arrival)) as SessionRow;
+    if (!doomed.has(draft.id)) return [];
+    const [isResumable, hasStoredChildren] = [verdicts.resumable.has(draft.id), adopting.has(draft.id)];
+    return { arrival, summary: summaryOf(draft), isResumable, hasStoredChildren };
   });
 }
+
+const summaryOf = (draft: SessionRow): UnstoredSession => ({
+  tool: draft.tool,
+  source_session_id: draft.sourceSessionId,
+  project_path: draft.projectPath,
+  started_at: draft.startedAt,
+  ended_at: draft.endedAt,
+});
 
 async function fillDraft(row: SessionRow, { file, header }: Arrival, needsSecrets: boolean): Promise<void> {
   const findSecrets = needsSecrets ? (await import("../secrets/detect.ts")).findSecrets : undefined;

@@ -5,6 +5,7 @@ import { identityKey } from "../lifecycle/identity.ts";
 import { findRefused, inheritDeletedSessionTombstone, type Lineage } from "../lifecycle/inheritance.ts";
 import type { Terms } from "../lifecycle/rule-matching.ts";
 import { deletedAmong, deletedKeysAmong, hasTombstones } from "../lifecycle/tombstones.ts";
+import type { UnstoredSession } from "../shapes.ts";
 import type { Header } from "../sources/types.ts";
 import type { Batch } from "./batch.ts";
 import { blockRenamedCopies, readBorrowing } from "./borrowed.ts";
@@ -32,8 +33,14 @@ export interface ScreeningOptions {
   rules: Terms[];
   /** Only an explicit sync lets a rule delete what is stored. */
   mayDeleteByRule: boolean;
-  /** Before a dry run or a change of rules, what a rule excludes is only held back, without a tombstone. */
-  isProvisional: boolean;
+  provisional?: Provisional | undefined;
+}
+
+/** Before a dry run or a change of rules, what a rule excludes is only held back, without a tombstone. */
+export interface Provisional {
+  /** A delete rule that is about to be added. Storing its matches first would defeat it. */
+  proposed?: Terms | undefined;
+  onHeldBack?: (session: UnstoredSession) => void;
 }
 
 export class Screening {
@@ -48,7 +55,8 @@ export class Screening {
 
   /** The files that may be stored. */
   async admit(files: SourceFile[], batch: Batch): Promise<SourceFile[]> {
-    const { rules, mayDeleteByRule, isProvisional } = this.#options;
+    const { mayDeleteByRule, provisional } = this.#options;
+    const rules = this.#options.rules.concat(provisional?.proposed ?? []);
     const hasDeleteRules = rules.some(({ action }) => action === "delete");
     if (!hasDeleteRules && !(await this.#archive.read(hasTombstones))) return files;
 
@@ -59,9 +67,12 @@ export class Screening {
     await this.#traceBorrowed(waiting);
     if (hasDeleteRules) {
       const excluded = await this.#archive.read((db) => findExcluded(db, rules, [...waiting]));
-      for (const { arrival } of excluded) waiting.delete(arrival);
+      for (const { arrival, summary } of excluded) {
+        waiting.delete(arrival);
+        provisional?.onHeldBack?.(summary);
+      }
       const final = excluded.filter(
-        ({ hasStoredChildren }) => !isProvisional && (mayDeleteByRule || !hasStoredChildren),
+        ({ hasStoredChildren }) => !provisional && (mayDeleteByRule || !hasStoredChildren),
       );
       this.#tally.excluded += final.length;
       await this.#refuse(

@@ -7,6 +7,7 @@ import type { SyncReport } from "../shapes.ts";
 import type { Watchers } from "./batch.ts";
 import { discover, type SourceFile } from "./discover.ts";
 import type { Root } from "./roots.ts";
+import type { Provisional } from "./screening.ts";
 import { changedFiles } from "./source-records.ts";
 import { Tally } from "./tally.ts";
 
@@ -14,8 +15,7 @@ export interface SyncOptions extends Watchers {
   roots: Root[];
   /** Set for the sync that comes before another command. It lets no rule delete what is stored. */
   before?: "reading" | "changing" | undefined;
-  /** Set before a dry run or a change of rules, so that no rule leaves a tombstone yet. */
-  isProvisional?: boolean;
+  provisional?: Provisional | undefined;
   /** Called when another sync is running. One before reading then gives way; the others wait. */
   onBusy?: () => void;
 }
@@ -72,12 +72,7 @@ async function storeChanges(
     }));
     const { ingest } = await import("./ingest.ts");
     await prepareForBulk(archive);
-    await ingest(
-      archive,
-      tally,
-      { files, changed },
-      { ...options, rules, mayDeleteByRule: !options.before, isProvisional: options.isProvisional === true },
-    );
+    await ingest(archive, tally, { files, changed }, { ...options, rules, mayDeleteByRule: !options.before });
     return true;
   } catch (error) {
     if (options.signal?.aborted && error === options.signal.reason) return false;

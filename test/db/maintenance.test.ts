@@ -61,7 +61,7 @@ test("every file is 0600 in 0700 folders, whatever the umask, and an empty file 
 });
 
 test.each(Object.keys(RUNTIMES))(
-  "paths with spaces, #, ? and %% are taken as they are under %s",
+  "under %s, paths with spaces, #, ? and a percent sign are taken as they are",
   (runtime) => {
     const world = new World({ runtime: RUNTIMES[runtime] });
     world.claude(newId(), claude.exchange("hello"));

@@ -45,6 +45,7 @@ it("subagents that are resumed with their parent after an age rule keep their ne
     world.codex(parent, [codex.header(parent, old), ...codex.turn("stale", "Done.", old)]),
     world.codex(child, [codex.childHeader(child, parent, old), ...codex.turn("stale", "Done.", old)]),
   ];
+  world.ok("sync");
   world.ok("rules", "add", "delete", "--older-than", "30d", "--yes");
   expect(world.sourceIds()).toEqual([]);
 

@@ -24,6 +24,7 @@ describe("changing the rules", () => {
   test("previews first, asks, and then applies", () => {
     const world = new World();
     const [acme, other] = [addSession(world, "walrus", ACME).id, addSession(world).id];
+    world.ok("sync");
     const add = ["rules", "add", "delete", "--project", ACME.cwd];
     expect(namesOf(world.json(...add, "--dry-run").delete.sessions)).toEqual([acme]);
     expect(world.run(add)).toMatchObject({ code: 2, stderr: expect.stringMatching(/walrus.*add --yes/s) });
@@ -33,6 +34,29 @@ describe("changing the rules", () => {
       delete: { erased: true },
     });
     expect([world.sourceIds(), world.filesHolding("walrus")]).toEqual([[other], []]);
+  });
+
+  test("does not first store what a new delete rule is meant to keep out", async () => {
+    const world = new World();
+    const [acme, other] = [addSession(world, "walrus", ACME).id, addSession(world).id];
+    const add = ["rules", "add", "delete", "--project", ACME.cwd];
+    expect(namesOf(world.json(...add, "--dry-run").kept_out)).toEqual([acme]);
+    expect(world.run(add)).toMatchObject({
+      code: 2,
+      stderr: expect.stringMatching(/Never store 1 session.*\/clients\/acme \(1\)/s),
+    });
+    expect([world.filesHolding("walrus"), await world.sql("select * from tombstone")]).toEqual([[], []]);
+
+    expect(namesOf(world.json(...add, "--yes").kept_out)).toEqual([acme]);
+    expect([world.sourceIds("--no-sync"), tombstones(world)]).toEqual([[other], [acme]]);
+    expect(await world.sql("select seq from sqlite_sequence where name = 'session'")).toEqual([{ seq: 1 }]);
+  });
+
+  test("stores those sessions after all if the rule is not confirmed", () => {
+    const world = new World();
+    const { id } = addSession(world, "walrus", ACME);
+    expect(world.run(["rules", "add", "delete", "--project", ACME.cwd]).code).toBe(2);
+    expect(world.sourceIds()).toEqual([id]);
   });
 
   test("stores a folder in full, a repeated rule once, and never reuses a number", () => {
@@ -129,6 +153,7 @@ describe("an age rule", () => {
       ]);
       if (when.endsWith("first")) world.ok("sync");
       world.codex(root, [codex.header(root, OLD), ...codex.turn("one", "Done.", OLD)]);
+      if (when === "before the rule") world.ok("sync");
       rule();
       world.ok("sync");
       expect(world.sourceIds()).toEqual(sorted(root, child, grandchild));
@@ -157,6 +182,7 @@ describe("an age rule", () => {
     const rule = () => addRule(world, "delete", "--older-than", "90d");
     if (how === "kept out") rule();
     const { id, path, more } = AGENTS[agent](world);
+    world.ok("sync");
     rule();
     world.append(path, [{ type: "last-prompt", lastPrompt: "walrus" }]);
     expect(world.sessions()).toEqual([]);
@@ -176,10 +202,11 @@ describe("an age rule", () => {
     expect(world.sessions()).toEqual([]);
   });
 
-  test("keeps a resumed session's old outputs out", () => {
+  test.each(["stored", "never stored"])("keeps a resumed session's old outputs out if it was %s", (how) => {
     const world = new World();
     const { id, path } = addSession(world, "Hello", OLD);
     const spill = writeSpill(world, id, "out.txt", "walrus");
+    if (how === "stored") world.ok("sync");
     addRule(world, "delete", "--older-than", "90d");
     world.append(path, claude.exchange("Go on", "Done.", NEW));
     world.append(spill, " ");
@@ -291,6 +318,7 @@ describe("rules leave alone", () => {
     const world = new World();
     const { id } = addSession(world);
     world.subagent(id, "a1", claude.exchange("Go"));
+    world.ok("sync");
     addRule(world, "delete", "--all");
     world.ok("tombstones", "lift", id);
     expect(world.json("sync")).toMatchObject({ ingested: 2, deleted_by_rule: [] });

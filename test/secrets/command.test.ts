@@ -94,6 +94,7 @@ test.each([
 ])("the plan of %j does not print it from a title", (command, secret) => {
   const world = new World();
   addSession(world, `Use ${secret} here`);
+  world.ok("sync");
   expect(world.ok(...command, "--dry-run")).toContain("Use ******** here");
 });
 

@@ -107,10 +107,11 @@ test("a sweep applies an age rule to a session that no file event touches, and s
   const world = new World();
   world.claude("ageing", claude.exchange("Zebra9Quartz", "Yes.", { timestamp: daysAgo(10) }));
   world.ok("rules", "add", "delete", "--older-than", "30d", "--yes");
+  const reachesAgeSoon = new Date(Date.parse(daysAgo(30)) + 1500).toISOString();
+  await world.sql("update session set ended_at = ?", [reachesAgeSoon]);
   const { child, output } = world.start(["watch", "--interval-ms", "100"]);
   onTestFinished(() => child.kill());
   await eventually(() => expect(output.stderr).toContain("Watching:"));
-  await world.sql("update session set ended_at = ?", [daysAgo(31)]);
   await eventually(() => expect(output.stderr).toContain("Rules deleted 1 session."));
   expect(world.filesHolding("Zebra9Quartz")).toEqual([]);
   expect(output.stdout).toBe("");

@@ -1,15 +1,24 @@
+import type { Archive } from "../../db/connection.ts";
 import { invalid } from "../../errors.ts";
 import { formatDate, plural } from "../../format.ts";
 import { listRules } from "../../lifecycle/rule-matching.ts";
 import { applyRuleChange, previewRuleChange, type RuleChange, ruleTerms } from "../../lifecycle/rules.ts";
-import type { Filters, RulePreview } from "../../shapes.ts";
+import type { Filters, RulePreview, UnstoredSession } from "../../shapes.ts";
 import { inertLine } from "../../text.ts";
 import type { App } from "../app.ts";
 import type { Command } from "../command.ts";
 import { CONFIRM_OPTIONS, confirm } from "../confirm.ts";
 import { printList } from "../list.ts";
-import { countOf, describePlan, planJson, reportDeletion, sessionLines } from "../plan-text.ts";
+import {
+  countOf,
+  describeKeptOut,
+  describePlan,
+  planJson,
+  reportDeletion,
+  sessionLines,
+} from "../plan-text.ts";
 import { ALL_OPTION, FILTER_OPTIONS, filtersOf } from "../selection.ts";
+import { syncFirst } from "../syncing.ts";
 
 /** As they would be typed. */
 export function describeFilters(filters: Filters): string {
@@ -27,23 +36,36 @@ const describeKept = ({ kept }: Pick<RulePreview, "kept">) =>
       ]
     : [];
 
-export function describeEffects({ archive, delete: deletion, kept }: RulePreview): string[] {
+type Effects = RulePreview & { keptOut: UnstoredSession[] };
+
+function describeEffects({ archive, delete: deletion, kept, keptOut }: Effects): string[] {
   const lines = [archive, deletion].flatMap((plan) => (plan.sessions.length > 0 ? describePlan(plan) : []));
-  lines.push(...describeKept({ kept }));
+  lines.push(...describeKeptOut(keptOut), ...describeKept({ kept }));
   return lines.length > 0 ? lines : ["No stored session is affected now."];
 }
 
-const effectsJson = (effects: RulePreview, state: { dryRun: boolean; erased?: boolean }) => ({
+const effectsJson = (effects: Effects, state: { dryRun: boolean; erased?: boolean }) => ({
   dry_run: state.dryRun,
   archive: planJson(effects.archive, state),
   delete: planJson(effects.delete, state),
   kept: effects.kept.map(({ id }) => id),
+  kept_out: effects.keptOut.map(({ tool, source_session_id }) => ({ tool, source_session_id })),
 });
 
+/** Returns the new sessions that were not stored, if the change adds a delete rule. */
+async function syncBeforeChange(app: App, archive: Archive, change: RuleChange): Promise<UnstoredSession[]> {
+  const proposed = "add" in change && change.add.action === "delete" ? change.add : undefined;
+  const held = new Map<string, UnstoredSession>();
+  const onHeldBack = (one: UnstoredSession) => held.set(`${one.tool} ${one.source_session_id}`, one);
+  await syncFirst(app, archive, "changing", proposed ? { proposed, onHeldBack } : {});
+  return [...held.values()];
+}
+
 async function changeRules(app: App, change: RuleChange): Promise<number | undefined> {
-  const archive = await app.open("changing rules");
+  const archive = await app.open();
+  const keptOut = app.maySync ? await syncBeforeChange(app, archive, change) : [];
   const rules = await archive.read(listRules);
-  const preview = await archive.read((db) => previewRuleChange(db, change));
+  const preview = { ...(await archive.read((db) => previewRuleChange(db, change))), keptOut };
   if (app.has("dry-run")) {
     if (app.isJson) app.printJson(effectsJson(preview, { dryRun: true }));
     else app.print(describeEffects(preview));
@@ -66,7 +88,13 @@ async function changeRules(app: App, change: RuleChange): Promise<number | undef
   if (rule.action !== "keep") app.note(describeKept(applied));
   if (applied.archive.sessions.length > 0) app.note(`Archived ${countOf(applied.archive)}.`);
   const exitCode = reportDeletion(app, { plan: applied.delete, ...erasure });
-  if (app.isJson) app.printJson({ rule, ...effectsJson(applied, { dryRun: false, erased: erasure.erased }) });
+  // Leaves their tombstones.
+  if (keptOut.length > 0) await syncFirst(app, archive, "changing");
+  if (app.isJson)
+    app.printJson({
+      rule,
+      ...effectsJson({ ...applied, keptOut }, { dryRun: false, erased: erasure.erased }),
+    });
   return exitCode;
 }
 
