@@ -1,7 +1,7 @@
-import { eq } from "drizzle-orm";
+import { sql } from "drizzle-orm";
 import { session } from "../../drizzle/schema.ts";
+import { among, selectRows } from "../db/bulk.ts";
 import type { Archive, Db } from "../db/connection.ts";
-import { columnsOf } from "../db/text-as-bytes.ts";
 import { DecantError } from "../errors.ts";
 import type { Detail, Message, Stub, Summary } from "../shapes.ts";
 import { readers } from "../sources/readers.ts";
@@ -12,27 +12,42 @@ export type { Page };
 
 const MESSAGES_PER_READ = 500;
 
-/** A session without its messages. Archived sessions are read like any other. */
-export async function readOutline(db: Db, id: number, { offset = 0, limit }: Page = {}): Promise<Detail> {
-  const [top] = await summariesWhere(db, eq(session.id, id));
-  const [row] = await db.select(columnsOf(session)).from(session).where(eq(session.id, id));
-  if (!top || !row) throw new DecantError("session_not_found", `unknown session id: ${id}`);
-  await nestSubagents(db, [top]);
-  const { summary, subagents } = stubOf(top);
-  const paging = {
-    message_offset: offset,
-    has_more_messages: Boolean(limit) && offset + (limit ?? 0) < row.messageCount,
-  };
-  return {
-    summary,
-    messages: [],
-    subagents,
-    totals: { reply_count: row.replyCount, tool_call_count: row.toolCallCount },
-    resume_command: resumeCommand(row),
-    message_limit: limit || null,
-    ...(limit || offset ? paging : {}),
-  };
+/** Sessions without their messages, in the order of `ids`. Archived sessions are read like any other. */
+export async function readOutlines(
+  db: Db,
+  ids: number[],
+  { offset = 0, limit }: Page = {},
+): Promise<Detail[]> {
+  const tops = await summariesWhere(db, among(session.id, ids));
+  await nestSubagents(db, tops);
+  const { id, rootSourceId, replyCount, toolCallCount } = session;
+  const rows = await selectRows(
+    db,
+    { id, rootSourceId, replyCount, toolCallCount },
+    sql`${session} where ${among(id, ids)}`,
+  );
+  return ids.map((wanted) => {
+    const [top, row] = [tops.find(({ id }) => id === wanted), rows.find(({ id }) => id === wanted)];
+    if (!top || !row) throw new DecantError("session_not_found", `unknown session id: ${wanted}`);
+    const { summary, subagents } = stubOf(top);
+    const paging = {
+      message_offset: offset,
+      has_more_messages: Boolean(limit) && offset + (limit ?? 0) < summary.message_count,
+    };
+    return {
+      summary,
+      messages: [],
+      subagents,
+      totals: { reply_count: row.replyCount, tool_call_count: row.toolCallCount },
+      resume_command: resumeCommand(summary, row.rootSourceId ?? summary.source_session_id),
+      message_limit: limit || null,
+      ...(limit || offset ? paging : {}),
+    };
+  });
 }
+
+export const readOutline = async (db: Db, id: number, page?: Page) =>
+  (await readOutlines(db, [id], page))[0] as Detail;
 
 export async function readSession(db: Db, id: number, page: Page = {}): Promise<Detail> {
   return {
@@ -76,11 +91,8 @@ const shellWord = (word: string) =>
   /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 
 /** Agents look for a session under the folder that it ran in. A subagent is resumed through its root. */
-function resumeCommand(row: typeof session.$inferSelect): string | null {
-  const id = row.rootSourceId ?? row.sourceSessionId;
-  if (id === "" || id.startsWith("-")) return null;
-  const command = readers[row.tool].resumeArguments(id).map(shellWord).join(" ");
-  return row.projectPath && !row.projectPath.startsWith("-")
-    ? `cd ${shellWord(row.projectPath)} && ${command}`
-    : command;
+function resumeCommand({ tool, project_path: folder }: Summary, rootId: string): string | null {
+  if (rootId === "" || rootId.startsWith("-")) return null;
+  const command = readers[tool].resumeArguments(rootId).map(shellWord).join(" ");
+  return folder && !folder.startsWith("-") ? `cd ${shellWord(folder)} && ${command}` : command;
 }

@@ -4,13 +4,14 @@ import { fileVersion } from "../../drizzle/schema.ts";
 import { workerUrl } from "../assets.ts";
 import type { Archive } from "../db/connection.ts";
 import { findVersions, readVersion } from "../db/versions.ts";
+import type { Detail } from "../shapes.ts";
 import { writePrivately } from "../write.ts";
-import { deletedMeanwhile } from "./detail.ts";
-import { type ExportFormat, type Sink, writeSession } from "./export.ts";
+import { deletedMeanwhile, readOutlines } from "./detail.ts";
+import { renderSession, type TextFormat } from "./export.ts";
 
-export type Target = { path: string; sessionId: number } & ({ format: ExportFormat } | { versionId: number });
+export type Target = { path: string; sessionId: number } & ({ format: TextFormat } | { versionId: number });
 
-/** What each thread gets. They take the next target from a shared counter, so that none runs out early. */
+/** What each thread gets. They take the next targets from a shared counter, so that none runs out early. */
 export interface Share {
   archivePath: string;
   targets: Target[];
@@ -20,6 +21,8 @@ export interface Share {
 // A thread takes about as long to start as this many files take to write.
 const FILES_PER_THREAD = 50;
 const MAX_THREADS = 4;
+// One query outlines them all, and costs little more than for one.
+const FILES_PER_TURN = 16;
 
 export async function writeOnAllCores(archive: Archive, targets: Target[]): Promise<void> {
   const share = { archivePath: archive.path, targets, taken: new Int32Array(new SharedArrayBuffer(4)) };
@@ -49,26 +52,33 @@ async function startWorker(workerData: Share): Promise<{ done: Promise<void> }> 
 }
 
 export async function writeShare(archive: Archive, { targets, taken }: Share): Promise<void> {
-  const next = () => targets[Atomics.add(taken, 0, 1)];
+  const next = () => Atomics.add(taken, 0, FILES_PER_TURN);
   try {
-    for (let target = next(); target; target = next()) {
-      const { path, sessionId } = target;
-      const sink: Sink = (content) => writePrivately(path, content);
-      if ("format" in target) await writeSession(archive, sessionId, target.format, sink);
-      else await writeVersion(archive, sessionId, target.versionId, sink);
-    }
+    for (let start = next(); start < targets.length; start = next())
+      await writeTargets(archive, targets.slice(start, start + FILES_PER_TURN));
   } finally {
     // After a failure, this stops the other threads too.
     Atomics.store(taken, 0, targets.length);
   }
 }
 
+async function writeTargets(archive: Archive, targets: Target[]): Promise<void> {
+  const ids = targets.map(({ sessionId }) => sessionId);
+  let outlines: Detail[] | undefined;
+  for (const [at, target] of targets.entries()) {
+    if ("format" in target) {
+      outlines ??= await archive.read((db) => readOutlines(db, ids));
+      await writePrivately(target.path, renderSession(archive, outlines[at] as Detail, target.format));
+    } else await writeVersion(archive, target.sessionId, target.versionId, target.path);
+  }
+}
+
 /** Looked up again, since a sync or a deletion may have come between. */
-function writeVersion(archive: Archive, sessionId: number, id: number, sink: Sink): Promise<void> {
+function writeVersion(archive: Archive, sessionId: number, id: number, path: string): Promise<void> {
   return archive.read(async (db) => {
     const versions = await findVersions(db, eq(fileVersion.sessionId, sessionId));
     const version = versions.find((one) => one.id === id);
     if (!version) throw deletedMeanwhile(sessionId);
-    await sink(readVersion(db, version, versions));
+    await writePrivately(path, readVersion(db, version, versions));
   });
 }

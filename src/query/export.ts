@@ -15,6 +15,7 @@ import type { Page } from "./messages.ts";
 
 export const EXPORT_FORMATS = ["md", "json", "jsonl"] as const;
 export type ExportFormat = (typeof EXPORT_FORMATS)[number];
+export type TextFormat = Exclude<ExportFormat, "jsonl">;
 
 /** Without subagents, only those that the user named, or that hold the text looked for, are written. */
 export async function sessionsToExport(
@@ -32,7 +33,7 @@ export async function sessionsToExport(
   );
 }
 
-export type Sink = (content: Stream) => Promise<void>;
+type Sink = (content: Stream) => Promise<void>;
 
 /** Hands one session to `sink` as a stream, so that its size does not matter. `jsonl` is the original bytes. */
 export async function writeSession(
@@ -43,21 +44,18 @@ export async function writeSession(
   page?: Page,
 ): Promise<void> {
   if (format === "jsonl") return archive.read((db) => sink(originalBytes(db, id)));
-  const outline = await archive.read((db) => readOutline(db, id, page));
-  const render = format === "md" ? renderMarkdown : renderJson;
-  await sink(
-    mapStream(
-      render(outline, streamMessages(archive, outline.summary, page)),
-      format === "md" ? inert : inertJson,
-    ),
-  );
+  await sink(renderSession(archive, await archive.read((db) => readOutline(db, id, page)), format, page));
 }
 
-async function* mapStream(
-  pieces: AsyncIterable<string>,
-  change: (piece: string) => string,
+export async function* renderSession(
+  archive: Archive,
+  outline: Detail,
+  format: TextFormat,
+  page?: Page,
 ): AsyncGenerator<string> {
-  for await (const piece of pieces) yield change(piece);
+  const [render, makeInert] = format === "md" ? [renderMarkdown, inert] : [renderJson, inertJson];
+  for await (const piece of render(outline, streamMessages(archive, outline.summary, page)))
+    yield makeInert(piece);
 }
 
 async function* originalBytes(db: Db, id: number): AsyncGenerator<Buffer> {

@@ -7,7 +7,7 @@ import type { Db } from "../db/connection.ts";
 import { entriesOf } from "../db/messages.ts";
 import type { Block, Message } from "../shapes.ts";
 import type { Part, Request, Utterance } from "../sources/types.ts";
-import { spillReader } from "./spills.ts";
+import { shownSpillId, spillReader } from "./spills.ts";
 
 export interface Page {
   offset?: number | undefined;
@@ -56,14 +56,15 @@ async function completeResults(db: Db, id: number, messages: Message[]): Promise
   const callIds = results.flatMap(({ tool_use_id }) => tool_use_id ?? []);
   const calls = await selectRows(
     db,
-    { callId: toolCall.callId, name: toolCall.name },
+    { callId: toolCall.callId, name: toolCall.name, spillId: shownSpillId },
     sql`${toolCall} where ${toolCall.sessionId} = ${id} and ${among(toolCall.callId, callIds)}`,
   );
-  const names = new Map<string | null, string | null>(calls.map(({ callId, name }) => [callId, name]));
-  const readSpill = await spillReader(db, id);
+  const callOf = new Map(calls.map((call) => [call.callId as string | null, call]));
+  const readSpill = spillReader(db, id);
   for (const result of results) {
-    result.tool_name = names.get(result.tool_use_id) ?? null;
-    result.tool_result = (await readSpill(result.tool_use_id)) ?? result.tool_result;
+    const { name = null, spillId } = callOf.get(result.tool_use_id) ?? {};
+    result.tool_name = name;
+    if (spillId) result.tool_result = (await readSpill(spillId)) ?? result.tool_result;
   }
 }
 
