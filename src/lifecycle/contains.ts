@@ -55,12 +55,14 @@ const spellingsOf = (text: string) => [
 export function matcherFor(needle: string): (bytes: Buffer) => boolean {
   const anchor = (needle.match(PLAIN_RUN) ?? []).reduce((a, b) => (b.length > a.length ? b : a), "");
   const anyEscaping = new RegExp(needle.slice(0, PREFILTER_LENGTH).split("").map(anySpelling).join(""), "g");
+  const hasShortEscapes = [...needle].some((character) => character === "\\" || character in SHORT_ESCAPES);
   return (bytes) => {
     if (bytes.includes(needle)) return true;
     // Escapes of plain characters are rare, and can hide the text from both of the shortcuts below.
     if (bytes.includes("\\u00") && ESCAPED_PLAIN.test(bytes.toString("latin1")))
       return holdsEscaped(bytes.toString(), needle, MAX_NESTING);
     if (anchor === needle || !bytes.includes(anchor)) return false;
+    if (!hasShortEscapes && !bytes.includes("\\u")) return false;
     const text = bytes.toString();
     anyEscaping.lastIndex = 0;
     for (let match = anyEscaping.exec(text); match; match = anyEscaping.exec(text)) {
