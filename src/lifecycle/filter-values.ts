@@ -1,7 +1,6 @@
 // Checks filters as typed, and says what their values mean.
-import { realpathSync } from "node:fs";
 import { invalid } from "../errors.ts";
-import { absolutePath } from "../paths.ts";
+import { absolutePath, realPathOf } from "../paths.ts";
 import type { Filters } from "../shapes.ts";
 import { layouts } from "../sources/layouts.ts";
 
@@ -62,17 +61,15 @@ export function cutoffOf(age: string): string {
   return new Date(Math.max(0, Date.now() - hours * HOUR_MS)).toISOString();
 }
 
-/** A folder that means the same from anywhere. One from a Windows machine's transcripts stays as it is. */
-export const anchoredFolder = (typed: string) => (WINDOWS_PATH.test(typed) ? typed : absolutePath(typed));
+/** A folder in full, and where its links lead now. One from a Windows machine's transcripts stays as it is. */
+export function foldersNamedBy(typed: string): string[] {
+  if (WINDOWS_PATH.test(typed) && process.platform !== "win32") return [typed];
+  const folder = absolutePath(typed);
+  return [...new Set([folder, realPathOf(folder)])];
+}
 
 /** The ways in which a transcript may spell one folder, without a closing separator. */
-export function spellingsOf(typed: string): string[] {
-  const spellings = [typed, anchoredFolder(typed)];
-  try {
-    spellings.push(realpathSync(anchoredFolder(typed)));
-  } catch {
-    // The folder may be long gone, or on another machine.
-  }
-  const forms = spellings.flatMap((path) => [path.normalize("NFC"), path.normalize("NFD"), path]);
-  return [...new Set(forms.map((path) => path.replace(WINDOWS_PATH.test(path) ? /[\\/]+$/ : /\/+$/, "")))];
+export function spellingsOf(folder: string): string[] {
+  const forms = new Set([folder.normalize("NFC"), folder.normalize("NFD"), folder]);
+  return [...forms].map((path) => path.replace(WINDOWS_PATH.test(path) ? /[\\/]+$/ : /\/+$/, ""));
 }

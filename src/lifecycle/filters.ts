@@ -3,7 +3,14 @@ import { session } from "../../drizzle/schema.ts";
 import { among } from "../db/bulk.ts";
 import type { Db } from "../db/connection.ts";
 import type { Filters } from "../shapes.ts";
-import { checkFilters, cutoffOf, spellingsOf, startOfDay, WINDOWS_PATH } from "./filter-values.ts";
+import {
+  checkFilters,
+  cutoffOf,
+  foldersNamedBy,
+  spellingsOf,
+  startOfDay,
+  WINDOWS_PATH,
+} from "./filter-values.ts";
 import { idsWhere, isHead, withAncestors, withDescendants } from "./tree.ts";
 import { isHidden, sessionUserStatePredicateForDatabase } from "./visibility.ts";
 
@@ -16,6 +23,14 @@ export const allOf = (conditions: SQL[]): SQL =>
 
 export const anyOf = (conditions: SQL[]): SQL =>
   conditions.length > 0 ? sql`(${sql.join(conditions, sql` or `)})` : sql`false`;
+
+/** Checks filters as typed. A rule's folders were resolved when it was added, and keep that meaning. */
+function resolved(given: Filters): Filters {
+  const filters = checkFilters(given);
+  if (filters.project)
+    filters.project = [...new Set(filters.project.flatMap((typed) => [typed, ...foldersNamedBy(typed)]))];
+  return filters;
+}
 
 /** The filters that look at a session's row. A null value matches none of them. */
 function rowConditions({ project, tool, model, from, to, older_than }: Filters): SQL[] {
@@ -61,7 +76,7 @@ async function withContent(db: Db, { contains, has_secret }: Filters, scope: SQL
 
 /** For lists and statistics, and for sessions named by id: each session is judged by itself. */
 export async function matchEach(db: Db, scope: Scope, within: SQL[] = []): Promise<SQL> {
-  const filters = checkFilters(scope);
+  const filters = resolved(scope);
   const visibility = filters.archived
     ? isHidden
     : await sessionUserStatePredicateForDatabase(db, scope.include_archived);
@@ -77,7 +92,7 @@ export function matchHeads(filters: Filters, picks: SQL[] = []): SQL {
 }
 
 export function matchTrees(db: Db, given: Filters): Promise<SQL> {
-  const filters = checkFilters(given);
+  const filters = resolved(given);
   return withContent(db, filters, matchHeads(filters, looksInside(filters) ? [sql`true`] : []));
 }
 

@@ -7,7 +7,7 @@ import { readMeta, writeMeta } from "../db/meta.ts";
 import { cutoffOf } from "./filter-values.ts";
 import type { Terms } from "./rule-matching.ts";
 
-// A new time zone or symbolic link can change what a filter means too.
+// A new time zone moves the days of `--from` and `--to`.
 const LONGEST_REST_MS = 3_600_000;
 
 type Rest = [from: number, until: number];

@@ -5,7 +5,7 @@ import { among } from "../db/bulk.ts";
 import type { Archive, Db } from "../db/connection.ts";
 import { DecantError, invalid } from "../errors.ts";
 import type { Filters, Outcome, Rule, RuleAction, RulePreview, Selection } from "../shapes.ts";
-import { anchoredFolder, checkFilters } from "./filter-values.ts";
+import { checkFilters, foldersNamedBy } from "./filter-values.ts";
 import { allOf, anyOf } from "./filters.ts";
 import { maskPreview } from "./masking.ts";
 import { describeSessions, planFor } from "./plan.ts";
@@ -28,7 +28,7 @@ export interface Confirmed {
 
 const ACTIONS: string[] = ["archive", "delete", "keep"];
 
-/** A rule as it is stored: checked, and with folders that mean the same from anywhere. */
+/** A rule as it is stored: checked, and with folders that mean the same from anywhere, even if a link is changed. */
 export function ruleTerms(action: string, given: Pick<Selection, "all"> & Filters): Terms {
   if (!ACTIONS.includes(action))
     throw invalid(`unknown rule action "${action}"; use archive, delete or keep`);
@@ -36,7 +36,7 @@ export function ruleTerms(action: string, given: Pick<Selection, "all"> & Filter
   if (filters.contains)
     throw invalid("a rule cannot use --contains or --contains-file, since it would store the text");
   if (Object.keys(filters).length === 0 && !given.all) throw invalid("a rule needs a filter, or --all");
-  if (filters.project) filters.project = filters.project.map(anchoredFolder);
+  if (filters.project) filters.project = [...new Set(filters.project.flatMap(foldersNamedBy))];
   return { action: action as RuleAction, filters };
 }
 

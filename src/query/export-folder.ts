@@ -1,11 +1,11 @@
 // Decides where each exported file goes.
-import { realpathSync, statSync } from "node:fs";
 import { dirname, join, sep } from "node:path";
 import { fileVersion } from "../../drizzle/schema.ts";
 import { among } from "../db/bulk.ts";
 import type { Archive } from "../db/connection.ts";
 import { findVersions, type Version } from "../db/versions.ts";
 import { invalid } from "../errors.ts";
+import { realPathOf } from "../paths.ts";
 import type { ExportFormat } from "./export.ts";
 import { type Target, writeOnAllCores } from "./export-files.ts";
 
@@ -55,11 +55,6 @@ function pathOf(version: Version, siblings: Version[]): string {
 // The names come from real files, but maybe from another system's.
 const safeSegment = (name: string) =>
   /^\.*$/.test(name) ? "_" : sep === "/" ? name : name.replace(/[\\:*?"<>|]/g, "_");
-
-function realPathOf(path: string): string {
-  if (statSync(path, { throwIfNoEntry: false }) || dirname(path) === path) return realpathSync(path);
-  return join(realPathOf(dirname(path)), path.slice(dirname(path).length));
-}
 
 function refuseSources(paths: string[], sources: string[]): void {
   const protectedFolders = sources.map((source) => realPathOf(source) + sep);

@@ -1,4 +1,4 @@
-import { symlinkSync } from "node:fs";
+import { mkdirSync, rmSync, symlinkSync } from "node:fs";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { madeUpCredentials } from "../secrets/credentials.ts";
 import { openInProcess } from "../support/in-process.ts";
@@ -56,6 +56,24 @@ describe("changing the rules", () => {
     const world = new World();
     const { id } = addSession(world, "walrus", ACME);
     expect(world.run(["rules", "add", "delete", "--project", ACME.cwd]).code).toBe(2);
+    expect(world.sourceIds()).toEqual([id]);
+  });
+
+  test("keeps to the folder that a link led to, even one that did not exist yet", () => {
+    const world = new World();
+    const [acme, beta, link] = ["acme", "beta", "current"].map((name) => `${world.home}/${name}`);
+    for (const folder of [acme, beta]) mkdirSync(folder);
+    symlinkSync(acme, link);
+    const { id } = addSession(world, "Hello", { cwd: `${beta}/app` });
+    expect(addRule(world, "delete", "--project", `${link}/app`).rule.filters.project).toEqual([
+      `${link}/app`,
+      `${acme}/app`,
+    ]);
+    rmSync(link);
+    symlinkSync(beta, link);
+    mkdirSync(`${beta}/app`);
+    addSession(world, "walrus", { cwd: `${acme}/app` });
+    expect(world.json("sync")).toMatchObject({ excluded: 1, deleted_by_rule: [] });
     expect(world.sourceIds()).toEqual([id]);
   });
 
@@ -263,10 +281,13 @@ describe("rules that found nothing to do", () => {
     expect((await sync()).deleted_by_rule).toEqual([1]);
   });
 
-  test("follow a new link to a project within the hour", async () => {
-    const { home } = new World();
-    const { sync } = await restingWorld(["delete", "--project", `${home}/link`], { cwd: home });
-    symlinkSync(home, `${home}/link`);
+  test("follow a new time zone within the hour", async () => {
+    onTestFinished(() => vi.unstubAllEnvs());
+    vi.stubEnv("TZ", "UTC");
+    const { sync } = await restingWorld(["delete", "--to", "2026-03-09"], {
+      timestamp: "2026-03-10T01:00:00.000Z",
+    });
+    vi.stubEnv("TZ", "America/New_York");
     vi.setSystemTime(Date.now() + 60 * MINUTE);
     expect((await sync()).deleted_by_rule).toEqual([1]);
   });
