@@ -42,6 +42,12 @@ export class Archive {
     return this.#takeTurn(() => this.#transact("write", work));
   }
 
+  /** A read that may end in a write, which fails at once rather than wait if another writer has come between. */
+  readThenWrite<T>(work: Work<T>): Promise<T> {
+    this.hasWritten = true;
+    return this.read(work);
+  }
+
   /** For pragmas, checkpoints and VACUUM, which a transaction does not allow. */
   outsideTransaction<T>(work: Work<T>): Promise<T> {
     return this.#takeTurn(() => work(wrap(this.#client)));

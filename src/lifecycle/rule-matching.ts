@@ -3,6 +3,7 @@ import { rule, session, sessionRelease, tombstone } from "../../drizzle/schema.t
 import { selectRows, selectValues } from "../db/bulk.ts";
 import type { Db } from "../db/connection.ts";
 import type { Rule, RuleAction } from "../shapes.ts";
+import { cutoffOf } from "./filter-values.ts";
 import { anyOf, matchHeads } from "./filters.ts";
 import { sameIdentity } from "./identity.ts";
 import { idsWhere, withAncestors, withDescendants } from "./tree.ts";
@@ -29,6 +30,10 @@ export async function listRules(db: Db): Promise<Rule[]> {
 
 export const matchRule = ({ filters }: Terms, hasSecret: SQL) =>
   matchHeads(filters, filters.has_secret ? [hasSecret] : []);
+
+/** What is older than each of the rules' ages ended before these times. Earliest first. */
+export const ageCutoffs = (rules: Terms[]): string[] =>
+  [...new Set(rules.flatMap(({ filters }) => filters.older_than ?? []))].map(cutoffOf).sort();
 
 export const isKnownToHoldSecret = sql`${session.hasSecret} = 1`;
 

@@ -4,8 +4,7 @@ import { session } from "../../drizzle/schema.ts";
 import { selectValues } from "../db/bulk.ts";
 import type { Db } from "../db/connection.ts";
 import { readMeta, writeMeta } from "../db/meta.ts";
-import { cutoffOf } from "./filter-values.ts";
-import type { Terms } from "./rule-matching.ts";
+import { ageCutoffs, type Terms } from "./rule-matching.ts";
 
 // A new time zone moves the days of `--from` and `--to`.
 const LONGEST_REST_MS = 3_600_000;
@@ -16,7 +15,7 @@ type Rest = [from: number, until: number];
 export async function restAhead(db: Db, rules: Terms[]): Promise<Rest> {
   const now = Date.now();
   const waits = [LONGEST_REST_MS];
-  for (const cutoff of new Set(rules.flatMap(({ filters }) => filters.older_than ?? []).map(cutoffOf))) {
+  for (const cutoff of ageCutoffs(rules)) {
     const [next] = await selectValues(
       db,
       sql<string | null>`min(${session.endedAt})`,

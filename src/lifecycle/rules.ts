@@ -9,9 +9,9 @@ import { checkFilters, foldersNamedBy } from "./filter-values.ts";
 import { allOf, anyOf } from "./filters.ts";
 import { maskPreview } from "./masking.ts";
 import { describeSessions, planFor } from "./plan.ts";
-import { applyVerdicts } from "./rule-enforcement.ts";
 import { isSpared, judge, listRules, matchRule, type Terms, type Verdicts } from "./rule-matching.ts";
 import { completeErasure } from "./state.ts";
+import { applyVerdicts } from "./verdicts.ts";
 
 export type RuleChange = { add: Terms } | { remove: number };
 

@@ -1,7 +1,7 @@
 // UNION, not UNION ALL: it ends the walk when parents form a cycle.
 import { type SQL, sql } from "drizzle-orm";
 import { session } from "../../drizzle/schema.ts";
-import { among, selectValues } from "../db/bulk.ts";
+import { among, selectValues, valuesOf } from "../db/bulk.ts";
 import type { Db } from "../db/connection.ts";
 
 /** The ids in `seeds`, a query in brackets, and those of their descendants. */
@@ -25,3 +25,6 @@ export const isHead = sql`(${session.parentSessionId} is null or ${session.spawn
 /** Leaves out an id that another process has deleted meanwhile. */
 export const subtreeOf = (db: Db, ids: number[]): Promise<number[]> =>
   selectValues(db, sql<number>`id`, sql`${withDescendants(idsWhere(among(session.id, ids)))} order by id`);
+
+export const andAncestors = (db: Db, ids: number[]): Promise<number[]> =>
+  selectValues(db, sql<number>`id`, withAncestors(valuesOf(ids)));

@@ -11,6 +11,7 @@ export interface SourceFile extends FileRole {
   tool: Tool;
   size: number;
   createdAt: number;
+  modifiedAt: number;
   /** Changes whenever the file does. Null when it cannot be trusted to. */
   stamp: string | null;
   /** Until this time, another change could leave the same stamp. */
@@ -101,6 +102,7 @@ function describe(path: string, tool: Tool, role: FileRole, stats: Stats): Sourc
     tool,
     size: stats.size,
     createdAt: stats.birthtimeMs || modified,
+    modifiedAt: modified,
     stamp: `${stats.ino} ${stats.size} ${modified} ${changed}`,
     settlesAt: changed > Date.now() + tick ? 0 : changed + tick,
   };

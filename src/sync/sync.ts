@@ -1,11 +1,11 @@
 import { type Archive, pragma } from "../db/connection.ts";
 import { finishErasure } from "../db/erasure.ts";
 import { lock, tryLock } from "../db/lock.ts";
-import { enforceRules } from "../lifecycle/rule-enforcement.ts";
 import { listRules } from "../lifecycle/rule-matching.ts";
 import type { SyncReport } from "../shapes.ts";
 import type { Watchers } from "./batch.ts";
 import { discover, type SourceFile } from "./discover.ts";
+import { enforceRules } from "./enforce-rules.ts";
 import type { Root } from "./roots.ts";
 import type { Provisional } from "./screening.ts";
 import { changedFiles } from "./source-records.ts";
@@ -23,7 +23,7 @@ export interface SyncOptions extends Watchers {
 // Long enough for a watcher to store a few new lines.
 const BRIEF_WAIT_MS = 200;
 
-/** Brings the archive up to date. With nothing new, it takes no lock and loads none of the readers. */
+/** Brings the archive up to date. With nothing new, it waits for no lock and loads none of the readers. */
 export async function sync(archive: Archive, options: SyncOptions): Promise<SyncReport> {
   const { files, problems } = discover(options.roots);
   const changed = await archive.read((db) => changedFiles(db, files));
@@ -34,7 +34,7 @@ export async function sync(archive: Archive, options: SyncOptions): Promise<Sync
   const report = { ...tally.report(), cancelled: !isComplete };
   // After a partial sync, an age rule would judge sessions without their newest records.
   if (isComplete && (!options.before || report.ingested > 0)) {
-    Object.assign(report, await enforceRules(archive, { mayDelete: !options.before }));
+    Object.assign(report, await enforceRules(archive, !options.before));
   }
   if (report.inherited.length + report.deleted_by_rule.length > 0)
     report.erased = await finishErasure(archive);

@@ -1,14 +1,13 @@
 // An age rule on another machine judged its own copy of a session, which may be behind the one here.
 import { sql } from "drizzle-orm";
-import { ingestSource, recordKey, session } from "../../drizzle/schema.ts";
-import { among, selectRows, selectValues, valuesOf } from "../db/bulk.ts";
+import { recordKey, session } from "../../drizzle/schema.ts";
+import { among, selectRows, selectValues } from "../db/bulk.ts";
 import type { Db } from "../db/connection.ts";
 import { hasIdentity } from "../lifecycle/identity.ts";
 import { judge, type Terms } from "../lifecycle/rule-matching.ts";
 import { secretCondition } from "../lifecycle/rules.ts";
-import { subtreeOf, withAncestors } from "../lifecycle/tree.ts";
-import { discover } from "../sync/discover.ts";
-import { changedFiles } from "../sync/source-records.ts";
+import { andAncestors, subtreeOf } from "../lifecycle/tree.ts";
+import { notUpToDate } from "../sync/not-up-to-date.ts";
 import { byKey, withFollowers } from "./merge.ts";
 import { identityOf, keyOf, type TombstoneEntry } from "./state-file.ts";
 
@@ -56,21 +55,3 @@ export async function findSpared(db: Db, tombstones: TombstoneEntry[], keeps: Te
   const spared = stored.filter(({ id }) => alive.has(id) || !unprotected.has(id));
   return new Set(spared.map(keyOf)).intersection(byAge);
 }
-
-/** Those whose age is not known, since a file of theirs or of a descendant's has changed since the last sync. */
-export async function notUpToDate(db: Db, ids: number[]): Promise<number[]> {
-  const { path, tool, sessionId } = ingestSource;
-  const sources = await selectRows(
-    db,
-    { path, tool, sessionId: sql<number>`${sessionId}` },
-    sql`${ingestSource} where ${among(sessionId, await subtreeOf(db, ids))}`,
-  );
-  const changed = new Set((await changedFiles(db, discover(sources).files)).map((file) => file.path));
-  return andAncestors(
-    db,
-    sources.filter((source) => changed.has(source.path)).map((source) => source.sessionId),
-  );
-}
-
-const andAncestors = (db: Db, ids: number[]) =>
-  selectValues(db, sql<number>`id`, withAncestors(valuesOf(ids)));

@@ -1,4 +1,4 @@
-import { mkdirSync, rmSync, symlinkSync } from "node:fs";
+import { mkdirSync, rmSync, symlinkSync, utimesSync } from "node:fs";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { madeUpCredentials } from "../secrets/credentials.ts";
 import { openInProcess } from "../support/in-process.ts";
@@ -157,6 +157,27 @@ describe("an age rule", () => {
     expect(await sync()).toMatchObject({ deleted_by_rule: [1], erased: true });
   });
 
+  test.each(["delete", "archive"])(
+    "to %s spares a session that was resumed where the sync did not look",
+    async (action) => {
+      const world = new World();
+      const [resumed, touched] = [addSession(world, "Hello", OLD), addSession(world, "Hello", OLD)];
+      world.ok("sync");
+      await world.sql("insert into rule (action, filters, created_at) values (?, ?, ?)", [
+        action,
+        '{"older_than":"90d"}',
+        START,
+      ]);
+      world.append(resumed.path, claude.exchange("Go on", "Done.", NEW));
+      utimesSync(touched.path, new Date(OLD.timestamp), new Date(OLD.timestamp));
+      mkdirSync(`${world.home}/elsewhere`);
+      world.ok("sync", "--path", "elsewhere");
+      expect(namesOf(world.json("ls", "--no-sync"))).toEqual([resumed.id]);
+      world.ok("sync");
+      expect(world.json("ls")).toMatchObject([{ message_count: 4, is_partial: false }]);
+    },
+  );
+
   test.each(["before the rule", "together, after the rule", "after the rule, the child first"])(
     "leaves an old session with an active grandchild that arrive %s",
     (when) => {
@@ -256,11 +277,11 @@ describe("rules that found nothing to do", () => {
     return { world, id, sync };
   }
 
-  test("do not make the next sync wait for a writer", async () => {
+  test.each(["resting", "not resting"])("do not make a sync wait for a writer while %s", async (how) => {
     const world = new World();
     addSession(world);
     addRule(world, "delete", "--project", ACME.cwd);
-    world.ok("sync");
+    if (how === "resting") world.ok("sync");
     const { archive } = await openInProcess(world);
     await archive.write(async () => expect(world.json("sync").ingested).toBe(0));
   });
