@@ -87,7 +87,7 @@ const section = (heading: string, sessions: PlannedSession[]) =>
 
 const whatStays = (plan: Plan) => [
   ...section(
-    "These sessions stay, and hold copies of deleted records (--with-copies deletes them too):",
+    "These sessions stay, and hold copies of deleted records (`delete --with-copies` takes them too):",
     plan.copies_in,
   ),
   ...section(

@@ -13,7 +13,13 @@ import { isSpared, judge, listRules, matchRule, type Terms, type Verdicts } from
 import { completeErasure } from "./state.ts";
 import { applyVerdicts } from "./verdicts.ts";
 
-export type RuleChange = { add: Terms } | { remove: number };
+/** A stored subagent whose parent the new rule keeps from being stored. It follows that parent. */
+export interface Adopted {
+  id: number;
+  isResumable: boolean;
+}
+
+export type RuleChange = { add: Terms; adopted?: Adopted[] } | { remove: number };
 
 export interface RuleOutcome extends Omit<Outcome, "plan"> {
   rule: Rule;
@@ -60,8 +66,11 @@ async function verdictsOn(db: Db, change: RuleChange): Promise<Verdicts & { kept
     const { resumable } = await judge(db, [...rules, change.add], hasSecret);
     const matches = matchRule(change.add, hasSecret);
     const spared = isSpared(anyOf(keeps.map((keep) => matchRule(keep, hasSecret))));
+    const { adopted = [] } = change;
+    for (const { id, isResumable } of adopted) if (isResumable) resumable.add(id);
     return {
-      ...verdicts,
+      archive: verdicts.archive,
+      delete: [...new Set([...verdicts.delete, ...adopted.map(({ id }) => id)])],
       resumable,
       kept: change.add.action === "keep" ? matches : allOf([matches, spared]),
     };

@@ -71,6 +71,8 @@ export interface Header {
   spawnToolUseId?: string | undefined;
   /** What the spawning call's result calls this child. */
   spawnName?: string | undefined;
+  /** The session whose records it says that it starts with. */
+  forkedFrom?: string | undefined;
   /** Sessions that the records name as their own or their root, where the path says otherwise. */
   aliases?: string[];
 }

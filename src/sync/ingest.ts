@@ -26,12 +26,14 @@ export async function ingest(
   const screening = new Screening(archive, tally, options);
   // Oldest first, so that an original usually comes before its forks.
   let queue = changed.filter(({ kind }) => kind === "transcript").sort((a, b) => a.createdAt - b.createdAt);
-  for (let round = 0; round < MAX_ROUNDS && queue.length > 0; round++) {
-    const admitted = await screening.admit(queue, batch);
-    await storeTranscripts(archive, batch, admitted, round > 0);
-    queue = await batch.takeBounced(admitted);
+  while (queue.length > 0) {
+    for (let round = 0; round < MAX_ROUNDS && queue.length > 0; round++) {
+      const admitted = await screening.admit(queue, batch);
+      await storeTranscripts(archive, batch, admitted, round > 0);
+      queue = await batch.takeBounced(admitted);
+    }
+    queue = await screening.finish();
   }
-  await screening.finish();
 
   const woken = await archive.read(wokenPaths);
   const isChanged = new Set(changed);

@@ -1,32 +1,25 @@
 // Keeps out the files of deleted sessions, of their descendants, and of sessions that a rule excludes.
-import type { Archive, Db } from "../db/connection.ts";
-import { addDeletedKeys, findTombstones, type Grave, isLead, type Lead } from "../lifecycle/burial.ts";
+import type { Archive } from "../db/connection.ts";
+import type { Grave } from "../lifecycle/burial.ts";
 import { identityKey } from "../lifecycle/identity.ts";
 import { findRefused, inheritDeletedSessionTombstone, type Lineage } from "../lifecycle/inheritance.ts";
 import type { Terms } from "../lifecycle/rule-matching.ts";
-import { deletedAmong, deletedKeysAmong, hasTombstones } from "../lifecycle/tombstones.ts";
-import type { UnstoredSession } from "../shapes.ts";
+import { deletedAmong, hasTombstones } from "../lifecycle/tombstones.ts";
 import type { Header } from "../sources/types.ts";
 import type { Batch } from "./batch.ts";
 import { blockRenamedCopies, readBorrowing } from "./borrowed.ts";
 import type { SourceFile } from "./discover.ts";
-import { findExcluded } from "./exclusion.ts";
+import { draftSessions } from "./drafts.ts";
+import { findExcluded, findHeldBack, type HeldBack } from "./exclusion.ts";
 import { identify, lineageOf } from "./parts.ts";
+import { fingerprintsOf, type Refusal, recordRefusals, seenBefore } from "./refusals.ts";
 import { reopenResumed } from "./resumed.ts";
-import { scanFile } from "./scan.ts";
 import { loadSessions } from "./session-rows.ts";
-import { loadSources, recordOf, saveSources } from "./source-records.ts";
 import type { Tally } from "./tally.ts";
 
 export interface Arrival extends Lineage {
   file: SourceFile;
   header: Header;
-}
-
-/** A refused file, and the fingerprints of its records. */
-interface Refusal {
-  arrival: Arrival;
-  keys: string[];
 }
 
 export interface ScreeningOptions {
@@ -40,23 +33,23 @@ export interface ScreeningOptions {
 export interface Provisional {
   /** A delete rule that is about to be added. Storing its matches first would defeat it. */
   proposed?: Terms | undefined;
-  onHeldBack?: (session: UnstoredSession) => void;
+  onHeldBack?: (held: HeldBack) => void;
 }
 
 export class Screening {
   readonly #archive: Archive;
   readonly #tally: Tally;
   readonly #options: ScreeningOptions;
-  readonly #deferred: Refusal[] = [];
+  readonly #deferred: (Refusal & Pick<Grave, "isResumable">)[] = [];
+  readonly #postponed: SourceFile[] = [];
 
   constructor(archive: Archive, tally: Tally, options: ScreeningOptions) {
     [this.#archive, this.#tally, this.#options] = [archive, tally, options];
   }
 
-  /** The files that may be stored. */
+  /** The files that may be stored now. */
   async admit(files: SourceFile[], batch: Batch): Promise<SourceFile[]> {
-    const { mayDeleteByRule, provisional } = this.#options;
-    const rules = this.#options.rules.concat(provisional?.proposed ?? []);
+    const rules = this.#options.rules.concat(this.#options.provisional?.proposed ?? []);
     const hasDeleteRules = rules.some(({ action }) => action === "delete");
     if (!hasDeleteRules && !(await this.#archive.read(hasTombstones))) return files;
 
@@ -65,35 +58,48 @@ export class Screening {
     await reopenResumed(this.#archive, arrivals);
     await this.#refuseDeleted(waiting);
     await this.#traceBorrowed(waiting);
-    if (hasDeleteRules) {
-      const excluded = await this.#archive.read((db) => findExcluded(db, rules, [...waiting]));
-      for (const { arrival, summary } of excluded) {
-        waiting.delete(arrival);
-        provisional?.onHeldBack?.(summary);
-      }
-      const final = excluded.filter(
-        ({ hasStoredChildren }) => !provisional && (mayDeleteByRule || !hasStoredChildren),
-      );
-      this.#tally.excluded += final.length;
-      await this.#refuse(
-        final.map(({ arrival, isResumable }) => ({ arrival, isResumable, withParent: false })),
-      );
-      await this.#refuseDeleted(waiting);
-      // One that is held back for an explicit sync holds its new descendants back too.
-      const held = excluded.map(({ arrival }) => arrival);
-      for (const child of await this.#archive.read((db) => findRefused(db, [...waiting], held)))
-        waiting.delete(child);
-    }
+    if (hasDeleteRules) await this.#exclude(waiting, rules);
+    const unblocked = this.#deferred.filter(({ isResumable }) => !isResumable);
+    for (const { file } of takeForks(waiting, unblocked)) this.#postponed.push(file);
     return [...waiting].map(({ file }) => file);
   }
 
   /**
    * Blocks the records of refused files that were seen for the first time. This waits until the other
    * files are stored, or a deleted fork would cut its records out of an original that arrived with it.
+   * Returns the forks of the refused files, which in turn had to wait for this.
    */
-  async finish(): Promise<void> {
+  async finish(): Promise<SourceFile[]> {
     const refusals = this.#deferred.splice(0);
     if (refusals.length > 0) await this.#archive.write((db) => recordRefusals(db, refusals));
+    return this.#postponed.splice(0);
+  }
+
+  async #exclude(waiting: Set<Arrival>, rules: Terms[]): Promise<void> {
+    const { rules: standing, mayDeleteByRule, provisional } = this.#options;
+    const excluded = await this.#archive.read(async (db) => {
+      const drafts = await draftSessions(db, rules, [...waiting]);
+      if (provisional?.proposed)
+        provisional.onHeldBack?.(await findHeldBack(db, standing, provisional.proposed, drafts));
+      return findExcluded(db, rules, drafts, [...waiting]);
+    });
+    for (const { arrival } of excluded) waiting.delete(arrival);
+    const { final = [], held = [] } = Object.groupBy(excluded, ({ hasStoredChildren }) =>
+      !provisional && (mayDeleteByRule || !hasStoredChildren) ? "final" : "held",
+    );
+    this.#tally.excluded += final.length;
+    await this.#refuse(
+      final.map(({ arrival, isResumable }) => ({ arrival, isResumable, withParent: false })),
+    );
+    await this.#refuseDeleted(waiting);
+    // One that is held back for a later sync holds its new descendants and its forks back too.
+    const assumed = excluded.map(({ arrival }) => arrival);
+    for (const child of await this.#archive.read((db) => findRefused(db, [...waiting], assumed)))
+      waiting.delete(child);
+    takeForks(
+      waiting,
+      held.filter(({ isResumable }) => !isResumable),
+    );
   }
 
   /** Repeats, because a refused file's calls can name further children. */
@@ -167,21 +173,10 @@ export class Screening {
         wasSeen(one) ? "known" : "unseen",
       );
       await recordRefusals(db, known);
-      for (const refusal of unseen) this.#deferred.push(refusal);
+      for (const { grave, ...refusal } of unseen)
+        this.#deferred.push({ ...refusal, isResumable: grave.isResumable });
     });
   }
-}
-
-/** Whether this archive has refused a session's file before, here or where it lay before a move. */
-async function seenBefore(db: Db, refusals: Refusal[]): Promise<(refusal: Refusal) => boolean> {
-  const tombstones = await findTombstones(
-    db,
-    refusals.map(({ arrival }) => arrival),
-  );
-  const pathsOf = ({ arrival }: Refusal) =>
-    [arrival.file.path, tombstones.get(identityKey(arrival))?.sourcePath ?? []].flat();
-  const sources = await loadSources(db, refusals.flatMap(pathsOf));
-  return (refusal) => pathsOf(refusal).some((path) => sources.get(path)?.status === "skipped_deleted");
 }
 
 /** A file that is no session yet is done with, so that it cannot become one behind the rules' back. */
@@ -197,40 +192,14 @@ async function identifyAll(files: SourceFile[], batch: Batch): Promise<Arrival[]
   return arrivals;
 }
 
-async function fingerprintsOf({ file, header }: Arrival): Promise<{ keys: string[]; leads: Lead[] }> {
-  const [keys, leads]: [string[][], Lead[][]] = [[], []];
-  try {
-    for await (const block of scanFile(file, header)) {
-      keys.push(block.keys);
-      leads.push(block.calls.filter(isLead));
-    }
-  } catch {
-    // It stays refused by its identity, and the next sync tries the rest again.
-    file.stamp = null;
-  }
-  return { keys: keys.flat(), leads: leads.flat() };
-}
-
-async function recordRefusals(db: Db, refusals: Refusal[]): Promise<void> {
-  const tombstones = await findTombstones(
-    db,
-    refusals.map(({ arrival }) => arrival),
+/** Takes the forks of these sessions, and their forks, out of `waiting`. */
+function takeForks(waiting: Set<Arrival>, origins: { arrival: Arrival }[]): Arrival[] {
+  const forksOf = Map.groupBy(
+    waiting,
+    ({ tool, header }) => header.forkedFrom && identityKey({ tool, sourceSessionId: header.forkedFrom }),
   );
-  // Copies of what another tombstone blocks stay that one's alone, or lifting this one would bring them back.
-  const blocked = new Set(
-    await deletedKeysAmong(
-      db,
-      refusals.flatMap(({ keys }) => keys),
-    ),
-  );
-  const standing = refusals.flatMap(({ arrival, keys }) => {
-    const grave = tombstones.get(identityKey(arrival));
-    const own = keys.filter((key) => !blocked.has(key));
-    return grave?.isMarked ? { tombstoneId: grave.id, keys: own, file: arrival.file } : [];
-  });
-  await addDeletedKeys(db, standing);
-  await saveSources(
-    db,
-    standing.map(({ file }) => recordOf(file, "skipped_deleted")),
-  );
+  const line = new Set(origins.map(({ arrival }) => arrival));
+  // A set's iterator also visits what is added on the way.
+  for (const origin of line) for (const fork of forksOf.get(identityKey(origin)) ?? []) line.add(fork);
+  return [...line].filter((arrival) => waiting.delete(arrival));
 }

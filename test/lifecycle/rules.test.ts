@@ -52,6 +52,29 @@ describe("changing the rules", () => {
     expect(await world.sql("select seq from sqlite_sequence where name = 'session'")).toEqual([{ seq: 1 }]);
   });
 
+  test("names the subagents that go with such a session, and no other rule's matches", () => {
+    const world = new World();
+    const root = newId();
+    world.subagent(root, "a1", claude.exchange("stored"));
+    addRule(world, "delete", "--project", "/clients/beta");
+    addSession(world, "Hello", { cwd: "/clients/beta" });
+    world.claude(root, claude.exchange("walrus", "Done.", ACME));
+    world.subagent(root, "a2", claude.exchange("new"));
+    for (const consent of ["--dry-run", "--yes"]) {
+      const effects = world.json("rules", "add", "delete", "--project", ACME.cwd, consent);
+      expect(namesOf(effects.delete.sessions)).toEqual([subagentId("a1", root)]);
+      expect(namesOf(effects.kept_out)).toEqual(sorted(root, subagentId("a2", root)));
+    }
+    expect([world.sourceIds("--no-sync"), tombstones(world).length]).toEqual([[], 4]);
+    expect(world.json("sync")).toMatchObject({ inherited: [], deleted_by_rule: [] });
+  });
+
+  test("says that what it archives is then deleted by another rule", () => {
+    const world = new World();
+    addRule(world, "delete", "--archived");
+    expect(world.ok("rules", "add", "archive", "--all", "--dry-run")).toContain("Rule 1 then deletes");
+  });
+
   test("stores those sessions after all if the rule is not confirmed", () => {
     const world = new World();
     const { id } = addSession(world, "walrus", ACME);
@@ -334,6 +357,45 @@ describe("a new session that a delete rule matches", () => {
     expect(await world.sql("select seq from sqlite_sequence where name = 'file_version'")).toEqual([
       { seq: 1 },
     ]);
+  });
+
+  function addCodexForks(world, ...generations) {
+    const history = [];
+    let origin;
+    return generations.map(([prompt, fields], at) => {
+      const id = newId();
+      history.push(...codex.turn(prompt, "Done.", { ...fields, number: at + 1 }));
+      world.codex(id, [codex.header(id, { ...fields, forked_from_id: origin }), ...history]);
+      origin = id;
+      return id;
+    });
+  }
+
+  test.each(["before", "after"])("stays out of the forks that arrive with it %s the rule", (when) => {
+    const world = new World();
+    const rule = () => addRule(world, "delete", "--project", ACME.cwd);
+    if (when === "after") rule();
+    const [first, , third, fourth] = addCodexForks(world, ["narwhal"], ["walrus", ACME], ["own"], ["more"]);
+    const { id, records } = addSession(world, "walrus", ACME);
+    const moved = claude.forkOf(id, records).map((one) => ({ ...one, cwd: "/srv/app", sessionId: "fork" }));
+    world.claude("fork", [...moved, ...claude.exchange("own")]);
+    when === "after" ? world.ok("sync") : rule();
+    const partial = world.sessions("--no-sync").map((one) => [one.source_session_id, one.is_partial]);
+    expect(Object.fromEntries(partial)).toEqual({
+      [first]: false,
+      [third]: true,
+      [fourth]: true,
+      fork: true,
+    });
+    expect([holdersOf(world, "walrus"), world.filesHolding("walrus")]).toEqual([[], []]);
+    expect(holdersOf(world, "narwhal")).toEqual(sorted(first, third, fourth));
+  });
+
+  test("stays in a recent fork that arrives with it, if it is only old", () => {
+    const world = new World();
+    addRule(world, "delete", "--older-than", "90d");
+    const [, fork] = addCodexForks(world, ["walrus", OLD], ["own", NEW]);
+    expect(holdersOf(world, "walrus")).toEqual([fork]);
   });
 
   test("is kept out by a reading command too, even a subagent of a stored session", () => {

@@ -1,9 +1,10 @@
 import type { Archive } from "../../db/connection.ts";
 import { invalid } from "../../errors.ts";
 import { formatDate, plural } from "../../format.ts";
-import { listRules } from "../../lifecycle/rule-matching.ts";
+import { listRules, type Terms } from "../../lifecycle/rule-matching.ts";
 import { applyRuleChange, previewRuleChange, type RuleChange, ruleTerms } from "../../lifecycle/rules.ts";
-import type { Filters, RulePreview, UnstoredSession } from "../../shapes.ts";
+import type { Filters, Rule, RulePreview, UnstoredSession } from "../../shapes.ts";
+import type { HeldBack } from "../../sync/exclusion.ts";
 import { inertLine } from "../../text.ts";
 import type { App } from "../app.ts";
 import type { Command } from "../command.ts";
@@ -52,33 +53,46 @@ const effectsJson = (effects: Effects, state: { dryRun: boolean; erased?: boolea
   kept_out: effects.keptOut.map(({ tool, source_session_id }) => ({ tool, source_session_id })),
 });
 
-/** Returns the new sessions that were not stored, if the change adds a delete rule. */
-async function syncBeforeChange(app: App, archive: Archive, change: RuleChange): Promise<UnstoredSession[]> {
+/** A delete rule that is being added holds its new matches back. */
+async function syncBeforeChange(app: App, archive: Archive, change: RuleChange): Promise<HeldBack> {
   const proposed = "add" in change && change.add.action === "delete" ? change.add : undefined;
-  const held = new Map<string, UnstoredSession>();
-  const onHeldBack = (one: UnstoredSession) => held.set(`${one.tool} ${one.source_session_id}`, one);
-  await syncFirst(app, archive, "changing", proposed ? { proposed, onHeldBack } : {});
-  return [...held.values()];
+  const held: HeldBack[] = [];
+  if (app.maySync)
+    await syncFirst(app, archive, "changing", { proposed, onHeldBack: (one) => held.push(one) });
+  return { unstored: held.flatMap((one) => one.unstored), adopted: held.flatMap((one) => one.adopted) };
 }
 
-async function changeRules(app: App, change: RuleChange): Promise<number | undefined> {
+/** What is archived now can be deleted by the next sync, without a further question. */
+const describeFollowUps = (rules: Rule[], { action }: Terms) =>
+  rules
+    .filter((rule) => action === "archive" && rule.action === "delete" && rule.filters.archived)
+    .map(
+      ({ id, filters }) =>
+        `Rule ${id} then deletes those that it matches: delete ${inertLine(describeFilters(filters))}`,
+    );
+
+async function changeRules(app: App, asked: RuleChange): Promise<number | undefined> {
   const archive = await app.open();
-  const keptOut = app.maySync ? await syncBeforeChange(app, archive, change) : [];
+  const { unstored: keptOut, adopted } = await syncBeforeChange(app, archive, asked);
+  const change: RuleChange = "add" in asked ? { ...asked, adopted } : asked;
   const rules = await archive.read(listRules);
   const preview = { ...(await archive.read((db) => previewRuleChange(db, change))), keptOut };
+  const description = describeEffects(preview).concat(
+    "add" in change ? describeFollowUps(rules, change.add) : [],
+  );
   if (app.has("dry-run")) {
     if (app.isJson) app.printJson(effectsJson(preview, { dryRun: true }));
-    else app.print(describeEffects(preview));
+    else app.print(description);
     return void app.note("Dry run: nothing was changed.");
   }
   if ("add" in change) {
     confirm(
       app,
-      describeEffects(preview),
+      description,
       `Add the rule "${change.add.action} ${inertLine(describeFilters(change.add.filters))}", for every sync from now on?`,
     );
   } else if (rules.some(({ id, action }) => id === change.remove && action === "keep")) {
-    confirm(app, describeEffects(preview), `Remove rule ${change.remove}?`);
+    confirm(app, description, `Remove rule ${change.remove}?`);
   }
   const confirmed = { archive: preview.archive.selected, delete: preview.delete.selected };
   const { rule, applied, ...erasure } = await applyRuleChange(archive, change, confirmed);

@@ -50,8 +50,12 @@ export async function identify(path: string, records: AsyncIterable<Json>): Prom
   const name = basename(path, ".jsonl");
   for await (const record of records) {
     if (record.type !== "user" && record.type !== "assistant") continue;
-    if (!name.startsWith(AGENT_PREFIX)) return { sourceSessionId: name, isSubagent: false };
-    return subagentHeader(path, name.slice(AGENT_PREFIX.length), record);
+    if (name.startsWith(AGENT_PREFIX)) return subagentHeader(path, name.slice(AGENT_PREFIX.length), record);
+    return {
+      sourceSessionId: name,
+      isSubagent: false,
+      forkedFrom: label(object(record.forkedFrom).sessionId),
+    };
   }
   return undefined;
 }

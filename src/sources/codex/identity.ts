@@ -44,6 +44,7 @@ function readHeader(sourceSessionId: string, header: Json): Header {
     sourceSessionId,
     isSubagent,
     parentSourceId,
+    forkedFrom: label(header.forked_from_id),
     agentId: label(header.agent_nickname) ?? label(spawn.agent_nickname),
     agentType: label(header.agent_role) ?? label(spawn.agent_role) ?? label(subagent),
     spawnName: isSubagent ? sourceSessionId : undefined,
