@@ -77,7 +77,7 @@ export const session = sqliteTable(
     indexShard: counter("index_shard"),
     isPartial: flag("is_partial"),
     inAgentArchive: flag("in_agent_archive"),
-    // Null until a rule needs to know, and again after the session grows.
+    // Null until a rule needs to know, and again after the session grows or is renamed.
     hasSecret: integer("has_secret", { mode: "boolean" }),
   },
   (table) => [

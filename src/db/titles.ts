@@ -38,8 +38,8 @@ export async function settleTitles(db: Db, sessionIds: Iterable<number>): Promis
   await updateRows(
     db,
     id,
-    [title],
-    changes.map((row) => [row.id, row.best]),
+    [title, session.hasSecret],
+    changes.map((row) => [row.id, row.best, null]),
   );
   await removeTitlePostings(
     db,

@@ -1,13 +1,15 @@
-import type { SQL } from "drizzle-orm";
+import { type SQL, sql } from "drizzle-orm";
+import { session } from "../../drizzle/schema.ts";
+import { selectRows } from "../db/bulk.ts";
 import type { Db } from "../db/connection.ts";
 import { offsetsOf } from "../db/messages.ts";
 import { readStoredBytes, type StoredBytes } from "../db/stored-bytes.ts";
 import type { SecretFinding } from "../shapes.ts";
 import { forEachLine } from "../sources/lines.ts";
-import { findSecrets, mask } from "./detect.ts";
+import { findSecrets, mask, type Secret } from "./detect.ts";
 
 export async function sessionsWithSecrets(db: Db, scope: SQL): Promise<number[]> {
-  const holders = new Set<number>();
+  const holders = new Set((await secretsInTitles(db, scope)).map(({ sessionId }) => sessionId));
   for await (const { sessionId, bytes } of readStoredBytes(db, scope, (id) => holders.has(id))) {
     if ((await findSecrets(bytes.toString())).length > 0) holders.add(sessionId);
   }
@@ -21,25 +23,40 @@ export async function scanSecrets(
   onBytes?: (bytes: number) => void,
 ): Promise<SecretFinding[]> {
   const findings = new Map<string, SecretFinding>();
+  const findingOf = (sessionId: number, secret: Secret): SecretFinding => {
+    const key = `${sessionId} ${secret.value}`;
+    const finding = findings.get(key) ?? {
+      kind: secret.kind,
+      masked: mask(secret),
+      session_id: sessionId,
+      message_seq: null,
+      count: 0,
+    };
+    findings.set(key, finding);
+    return finding;
+  };
   for await (const stored of readStoredBytes(db, scope)) {
     const secrets = await findSecrets(stored.bytes.toString());
     const seqs = secrets.length > 0 ? seqOfEachLine(stored) : [];
     for (const secret of secrets) {
-      const key = `${stored.sessionId} ${secret.value}`;
-      const finding = findings.get(key) ?? {
-        kind: secret.kind,
-        masked: mask(secret),
-        session_id: stored.sessionId,
-        message_seq: null,
-        count: 0,
-      };
+      const finding = findingOf(stored.sessionId, secret);
       finding.message_seq ??= seqs[secret.line] ?? null;
       finding.count++;
-      findings.set(key, finding);
     }
     onBytes?.(stored.bytes.length);
   }
+  // Most titles come from the session's own bytes, and are counted there.
+  for (const { sessionId, secret } of await secretsInTitles(db, scope))
+    findingOf(sessionId, secret).count ||= 1;
   return [...findings.values()].sort((a, b) => a.session_id - b.session_id);
+}
+
+/** A title can come from a file that is not stored, such as Codex's list of names. */
+async function secretsInTitles(db: Db, scope: SQL): Promise<{ sessionId: number; secret: Secret }[]> {
+  const { id, title } = session;
+  const rows = await selectRows(db, { id, title }, sql`${session} where ${title} is not null and ${scope}`);
+  const secrets = await findSecrets(rows.map((row) => JSON.stringify(row.title)).join("\n"));
+  return secrets.map((secret) => ({ sessionId: rows[secret.line]?.id as number, secret }));
 }
 
 function seqOfEachLine({ block, bytes }: StoredBytes): (number | undefined)[] {

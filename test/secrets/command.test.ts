@@ -106,3 +106,18 @@ describe.skipIf(!hasRealTranscripts)("the real transcripts", () => {
     expect(world.sessions("--no-sync").length).toBeGreaterThan(10);
   });
 });
+
+test("finds a credential in a title that another file gave, once, and a rule takes its session", () => {
+  const world = new World();
+  const thread = newId();
+  world.codex(thread, [codex.header(thread), ...codex.turn("Hello")]);
+  world.claude("own", [...claude.exchange("Hello"), { type: "custom-title", customTitle: TOKEN.text }]);
+  world.ok("rules", "add", "keep", "--tool", "claude_code", "--yes");
+  world.ok("rules", "add", "delete", "--has-secret", "--yes");
+  expect(world.json("sync").deleted_by_rule).toEqual([]);
+  world.write(`${world.codexDir}/session_index.jsonl`, [{ id: thread, thread_name: TOKEN.text }]);
+  expect(world.json("secrets")).toMatchObject(Array(2).fill({ message_seq: null, count: 1 }));
+  expect(world.sourceIds("--has-secret")).toEqual([thread, "own"]);
+  world.ok("sync");
+  expect(world.sourceIds()).toEqual(["own"]);
+});
