@@ -1,14 +1,20 @@
 import { isUtf8 } from "node:buffer";
 import { readFileSync, statSync } from "node:fs";
+import type { Archive } from "../db/connection.ts";
 import { invalid, messageOf } from "../errors.ts";
+import { plural } from "../format.ts";
 import { checkFilters } from "../lifecycle/filter-values.ts";
+import { listSome, lookUpIds } from "../lifecycle/ids.ts";
 import { absolutePath } from "../paths.ts";
 import type { Filters, Selection } from "../shapes.ts";
+import { inertLine } from "../text.ts";
 import type { App } from "./app.ts";
 import type { Option } from "./command.ts";
 
 const MAX_TEXT_FILE_BYTES = 4 << 20;
 const MAX_STDIN_BYTES = 64 << 20;
+// As a spreadsheet saves it, or jq without -r prints it.
+const QUOTED = /^\s*"(.+)"\s*$/;
 
 export const FILTER_OPTIONS: Option[] = [
   ["--project <path>", "Started in this folder or below it; may be repeated"],
@@ -61,12 +67,25 @@ export async function selectionOf(app: App): Promise<Selection> {
   };
 }
 
+/** Otherwise a list in the wrong form would pass for one that was already dealt with. */
+export async function noteIgnoredIds(
+  app: App,
+  archive: Archive,
+  { ids, ignore_missing }: Selection,
+): Promise<void> {
+  if (!ids || !ignore_missing) return;
+  const { unknown } = await archive.read((db) => lookUpIds(db, ids));
+  if (unknown.length > 0)
+    app.note(`Passed over ${plural(unknown.length, "unknown id")}: ${inertLine(listSome(unknown))}`);
+}
+
 /** The command's arguments, with `-` standing for the lines of stdin. */
 export async function idsOf(app: App): Promise<string[] | undefined> {
   if (!app.words.includes("-")) return app.words.length > 0 ? app.words : undefined;
   const lines = decode(await readStdin())
     .split(/[\r\n]+/)
-    .filter((line) => line.trim() !== "");
+    .filter((line) => line.trim() !== "")
+    .map((line) => line.replace(QUOTED, "$1"));
   return app.words.filter((word) => word !== "-").concat(lines);
 }
 

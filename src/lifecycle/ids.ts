@@ -50,6 +50,16 @@ export async function resolveIds(
   given: (string | number)[],
   ignoreMissing = false,
 ): Promise<number[]> {
+  const { ids, unknown } = await lookUpIds(db, given);
+  if (unknown.length > 0 && !ignoreMissing)
+    throw new DecantError("session_not_found", `unknown session id: ${listSome(unknown)}`);
+  return ids;
+}
+
+export async function lookUpIds(
+  db: Db,
+  given: (string | number)[],
+): Promise<{ ids: number[]; unknown: string[] }> {
   const typed = checkIds(given);
   const localOnly = new Set(given.filter((value) => typeof value === "number").map(String));
   const sourced = (await findBySourceId(db, "session", typed)).filter(
@@ -80,9 +90,7 @@ export async function resolveIds(
     if (named.size === 0) unknown.push(value);
     return [...named];
   });
-  if (unknown.length > 0 && !ignoreMissing)
-    throw new DecantError("session_not_found", `unknown session id: ${listSome(unknown)}`);
-  return [...new Set(ids)];
+  return { ids: [...new Set(ids)], unknown };
 }
 
 /** By typed value. A prefix that named a deleted session must not name another when a command is run again. */

@@ -168,3 +168,12 @@ describe("session rm", () => {
     expect(rm(world, 1)).toEqual({ code: 1, deleted: false, session_id: 1, error: "unknown session id: 1" });
   });
 });
+
+test("quoted ids on stdin are ids, and --ignore-missing says what it passed over", () => {
+  const world = new World();
+  const [first, second] = [addSession(world).id, addSession(world).id];
+  const input = `"${first}"\r\n${second}\tclaude_code\r\n`;
+  const { code, stderr } = world.run(["delete", "-", "--yes", "--ignore-missing"], { input });
+  expect([code, world.sourceIds()]).toEqual([0, [second]]);
+  expect(stderr).toContain(`Passed over 1 unknown id: ${second} claude_code`);
+});

@@ -6,7 +6,7 @@ import type { App } from "../app.ts";
 import type { Command } from "../command.ts";
 import { DRY_RUN_OPTION } from "../confirm.ts";
 import { countOf, planJson, printDryRun } from "../plan-text.ts";
-import { SELECTION_OPTIONS, selectionOf } from "../selection.ts";
+import { noteIgnoredIds, SELECTION_OPTIONS, selectionOf } from "../selection.ts";
 
 const OPTIONS: Command["options"] = [
   ...SELECTION_OPTIONS,
@@ -18,6 +18,7 @@ async function change(app: App, action: "archive" | "unarchive"): Promise<void> 
   const selection = await selectionOf(app);
   checkSelection(selection);
   const archive = await app.open("changing");
+  await noteIgnoredIds(app, archive, selection);
   const proposed = await archive.read((db) => planChange(db, action, selection));
   if (app.has("dry-run")) return printDryRun(app, proposed);
   const { plan } = await applyPlan(archive, proposed);

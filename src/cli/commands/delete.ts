@@ -5,7 +5,7 @@ import { applyPlan } from "../../lifecycle/state.ts";
 import type { Command } from "../command.ts";
 import { CONFIRM_OPTIONS, confirm } from "../confirm.ts";
 import { countOf, describePlan, planJson, printDryRun, reportDeletion } from "../plan-text.ts";
-import { SELECTION_OPTIONS, selectionOf } from "../selection.ts";
+import { noteIgnoredIds, SELECTION_OPTIONS, selectionOf } from "../selection.ts";
 
 export const deleteCommand: Command = {
   arguments: "[...ids]",
@@ -26,6 +26,7 @@ export const deleteCommand: Command = {
     const selection = { ...(await selectionOf(app)), with_copies: app.has("with-copies") };
     checkSelection(selection);
     const archive = await app.open("changing");
+    await noteIgnoredIds(app, archive, selection);
     const plan = await archive.read((db) => planChange(db, "delete", selection));
     if (app.has("dry-run")) return void printDryRun(app, plan);
     if (plan.sessions.length === 0) app.note(describePlan(plan));

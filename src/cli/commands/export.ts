@@ -7,7 +7,7 @@ import { inert } from "../../text.ts";
 import { writeInBulk } from "../../write.ts";
 import type { Command } from "../command.ts";
 import { stdout } from "../output.ts";
-import { SELECTION_OPTIONS, selectionOf } from "../selection.ts";
+import { noteIgnoredIds, SELECTION_OPTIONS, selectionOf } from "../selection.ts";
 import { rootsOf } from "../syncing.ts";
 
 export const exportCommand: Command = {
@@ -31,6 +31,7 @@ export const exportCommand: Command = {
     checkSelection(selection);
     if (selection.all && !out) throw invalid("--all needs --out DIR");
     const archive = await app.open("reading");
+    await noteIgnoredIds(app, archive, selection);
     const withSubagents = out !== undefined && (format === "jsonl" || app.has("include-subagents"));
     const ids = await archive.read((db) => sessionsToExport(db, selection, withSubagents));
 
