@@ -9,6 +9,11 @@ export function hintedSessions(db: Db, keys: string[]): Promise<number[]> {
   return selectValues(db, recordKey.sessionId, sql`${recordKey} where ${among(recordKey.key, keys)}`);
 }
 
+/** Every title that is kept for a session, shown or not, as `owner` and `text`. Some are in no stored file. */
+export const keptTitles = sql`(select id as owner, title as text from session where title is not null
+  union select record_key.session_id, title_hint.title from title_hint
+  cross join record_key indexed by record_key_key on record_key.key = title_hint.key where title_hint.holder_id is null)`;
+
 /** Gives each session its best title. Returns what the caller must add to the search index. */
 export async function settleTitles(db: Db, sessionIds: Iterable<number>): Promise<Posting[]> {
   const ids = [...sessionIds];

@@ -4,6 +4,7 @@ import { session } from "../../drizzle/schema.ts";
 import { selectValues } from "../db/bulk.ts";
 import type { Db } from "../db/connection.ts";
 import { readStoredBytes } from "../db/stored-bytes.ts";
+import { keptTitles } from "../db/titles.ts";
 
 const SHORT_ESCAPES: Record<string, string> = {
   "\n": "n",
@@ -26,8 +27,7 @@ const ESCAPED_PLAIN = /\\u00(?:[2-6][0-9a-f]|7[0-9a-e])/i;
 
 export async function sessionsContaining(db: Db, text: string, scope: SQL): Promise<number[]> {
   const needles = spellingsOf(text);
-  // A Codex title comes from a file that is not stored.
-  const inTitle = sql`${scope} and instr(${session.title}, ${text}) > 0`;
+  const inTitle = sql`${session.id} in (select owner from ${keptTitles} where instr(text, ${text}) > 0) and ${scope}`;
   const holders = new Set(await selectValues(db, session.id, sql`${session} where ${inTitle}`));
   const matchers = needles.map(matcherFor);
   const overlap = Math.max(...needles.map((needle) => Buffer.byteLength(needle)));

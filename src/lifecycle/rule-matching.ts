@@ -6,7 +6,7 @@ import type { Rule, RuleAction } from "../shapes.ts";
 import { cutoffOf } from "./filter-values.ts";
 import { anyOf, matchHeads } from "./filters.ts";
 import { sameIdentity } from "./identity.ts";
-import { idsWhere, withAncestors, withDescendants } from "./tree.ts";
+import { idsWhere, subtreeOf, withAncestors, withDescendants } from "./tree.ts";
 import { isHidden } from "./visibility.ts";
 
 export type Terms = Pick<Rule, "action" | "filters">;
@@ -63,6 +63,29 @@ export async function judge(db: Db, rules: Terms[], hasSecret: SQL, shadow: SQL 
     archive: inOrder(due.difference(doomed)),
     delete: inOrder(doomed),
     resumable: doomed.difference(lasting),
+  };
+}
+
+/** What is archived now, a `delete --archived` rule would take at the next sync, unasked. So it goes now, with a preview. */
+export async function withFollowUps(
+  db: Db,
+  due: Verdicts,
+  rules: Terms[],
+  hasSecret: SQL,
+): Promise<Verdicts> {
+  const followers = rules.filter(({ action, filters }) => action === "delete" && filters.archived);
+  if (followers.length === 0 || due.archive.length === 0) return due;
+  const onceArchived = followers.map((one) => ({ ...one, filters: { ...one.filters, archived: false } }));
+  const next = await judge(
+    db,
+    [...rules.filter(({ action }) => action === "keep"), ...onceArchived],
+    hasSecret,
+  );
+  const going = new Set(next.delete).intersection(new Set(await subtreeOf(db, due.archive)));
+  return {
+    archive: due.archive.filter((id) => !going.has(id)),
+    delete: [...going.union(new Set(due.delete))],
+    resumable: due.resumable.union(next.resumable.intersection(going)),
   };
 }
 

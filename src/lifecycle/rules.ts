@@ -9,7 +9,15 @@ import { checkFilters, foldersNamedBy } from "./filter-values.ts";
 import { allOf, anyOf } from "./filters.ts";
 import { maskPreview } from "./masking.ts";
 import { describeSessions, planFor } from "./plan.ts";
-import { isSpared, judge, listRules, matchRule, type Terms, type Verdicts } from "./rule-matching.ts";
+import {
+  isSpared,
+  judge,
+  listRules,
+  matchRule,
+  type Terms,
+  type Verdicts,
+  withFollowUps,
+} from "./rule-matching.ts";
 import { completeErasure } from "./state.ts";
 import { applyVerdicts } from "./verdicts.ts";
 
@@ -68,16 +76,17 @@ async function verdictsOn(db: Db, change: RuleChange): Promise<Verdicts & { kept
     const spared = isSpared(anyOf(keeps.map((keep) => matchRule(keep, hasSecret))));
     const { adopted = [] } = change;
     for (const { id, isResumable } of adopted) if (isResumable) resumable.add(id);
+    const going = [...new Set([...verdicts.delete, ...adopted.map(({ id }) => id)])];
     return {
-      archive: verdicts.archive,
-      delete: [...new Set([...verdicts.delete, ...adopted.map(({ id }) => id)])],
-      resumable,
+      ...(await withFollowUps(db, { archive: verdicts.archive, delete: going, resumable }, rules, hasSecret)),
       kept: change.add.action === "keep" ? matches : allOf([matches, spared]),
     };
   }
   const removed = ruleById(rules, change.remove);
   const others = removed.action === "keep" ? rules.filter((one) => one !== removed) : [];
-  return { ...(await judge(db, others, await secretCondition(db, others))), kept: sql`false` };
+  const hasSecret = await secretCondition(db, others);
+  const exposed = await judge(db, others, hasSecret);
+  return { ...(await withFollowUps(db, exposed, others, hasSecret)), kept: sql`false` };
 }
 
 function ruleById(rules: Rule[], id: number): Rule {
@@ -91,7 +100,7 @@ async function previewOf(
   change: RuleChange,
   verdicts: Confirmed & { kept: SQL },
 ): Promise<RulePreview> {
-  const terms = "add" in change ? [change.add] : await listRules(db);
+  const terms: Terms[] = [...(await listRules(db)), ...("add" in change ? [change.add] : [])];
   const preview = {
     archive: await planFor(db, "archive", verdicts.archive),
     delete: await planFor(db, "delete", verdicts.delete),

@@ -4,6 +4,7 @@ import { selectRows } from "../db/bulk.ts";
 import type { Db } from "../db/connection.ts";
 import { offsetsOf } from "../db/messages.ts";
 import { readStoredBytes, type StoredBytes } from "../db/stored-bytes.ts";
+import { keptTitles } from "../db/titles.ts";
 import type { SecretFinding } from "../shapes.ts";
 import { forEachLine } from "../sources/lines.ts";
 import { findSecrets, mask, type Secret } from "./detect.ts";
@@ -51,10 +52,12 @@ export async function scanSecrets(
   return [...findings.values()].sort((a, b) => a.session_id - b.session_id);
 }
 
-/** A title can come from a file that is not stored, such as Codex's list of names. */
 async function secretsInTitles(db: Db, scope: SQL): Promise<{ sessionId: number; secret: Secret }[]> {
-  const { id, title } = session;
-  const rows = await selectRows(db, { id, title }, sql`${session} where ${title} is not null and ${scope}`);
+  const rows = await selectRows(
+    db,
+    { id: session.id, title: sql<string>`text` },
+    sql`${keptTitles} join ${session} on ${session.id} = owner where ${scope}`,
+  );
   const secrets = await findSecrets(rows.map((row) => JSON.stringify(row.title)).join("\n"));
   return secrets.map((secret) => ({ sessionId: rows[secret.line]?.id as number, secret }));
 }

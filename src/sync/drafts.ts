@@ -5,11 +5,14 @@ import { among, selectRows, tuples, valuesOf } from "../db/bulk.ts";
 import type { Db } from "../db/connection.ts";
 import { identityKey } from "../lifecycle/identity.ts";
 import type { Terms } from "../lifecycle/rule-matching.ts";
+import { deletedKeysAmong } from "../lifecycle/tombstones.ts";
 import { idsWhere, withAncestors, withDescendants } from "../lifecycle/tree.ts";
-import { applyFacts } from "./facts.ts";
+import type { Range } from "./chunks.ts";
+import { applyFacts, type Facts } from "./facts.ts";
 import { scanFile } from "./scan.ts";
 import type { Arrival } from "./screening.ts";
 import { applyHeader, loadSessions, newSession, type SessionRow } from "./session-rows.ts";
+import { siftCopies } from "./without-copies.ts";
 
 /** What the filters and the walks through a family look at. */
 const { id, tool, sourceSessionId, rootSourceId, parentSourceId, parentSessionId, spawnDepth } = session;
@@ -40,8 +43,9 @@ export async function draftSessions(db: Db, rules: Terms[], arrivals: Arrival[])
   for (const arrival of fresh) {
     const row = drafts.get(identityKey(arrival)) ?? newSession(-1 - drafts.size, arrival);
     drafts.set(identityKey(arrival), row);
+    applyHeader(row, arrival.header);
     // A file that cannot be read is reported when it is stored.
-    await fillDraft(row, arrival, needsSecrets).catch(() => {});
+    await fillDraft(db, row, arrival, needsSecrets).catch(() => {});
   }
   const relatives = await storedRelatives(db, [...drafts.values()], [...stored.values()]);
   const rows = new Map([...relatives, ...drafts.values()].map((row) => [identityKey(row), row]));
@@ -52,18 +56,35 @@ export async function draftSessions(db: Db, rules: Terms[], arrivals: Arrival[])
   return rows;
 }
 
-async function fillDraft(row: SessionRow, { file, header }: Arrival, needsSecrets: boolean): Promise<void> {
-  const findSecrets = needsSecrets ? (await import("../secrets/detect.ts")).findSecrets : undefined;
-  const modelOf = new Map<string, string>();
-  applyHeader(row, header);
-  for await (const { facts, requests, bytes } of scanFile(file, header)) {
-    applyFacts(row, facts);
-    for (const { id, model } of requests) if (model) modelOf.set(id, model);
-    if (findSecrets) row.hasSecret ||= (await findSecrets(bytes.toString())).length > 0;
+/** Copies of deleted records would be left out, so they must not count against the rest. */
+async function fillDraft(db: Db, row: SessionRow, arrival: Arrival, needsSecrets: boolean): Promise<void> {
+  let gist = await readGist(arrival, needsSecrets);
+  if ((await deletedKeysAmong(db, gist.keys.flat())).length > 0) {
+    const { keep } = await siftCopies(db, arrival.file, arrival.header);
+    gist = await readGist(arrival, needsSecrets, keep);
   }
-  const uses = [...Map.groupBy(modelOf.values(), (model) => model)];
+  for (const facts of gist.facts) applyFacts(row, facts);
+  row.hasSecret ||= gist.hasSecret;
+  const uses = [...Map.groupBy(gist.modelOf.values(), (model) => model)];
   row.model =
     uses.sort(([a, ofA], [b, ofB]) => ofB.length - ofA.length || (a < b ? -1 : 1))[0]?.[0] ?? row.model;
+}
+
+async function readGist({ file, header }: Arrival, needsSecrets: boolean, keep?: Range[]) {
+  const findSecrets = needsSecrets ? (await import("../secrets/detect.ts")).findSecrets : undefined;
+  const gist = {
+    facts: [] as Facts[],
+    keys: [] as string[][],
+    modelOf: new Map<string, string>(),
+    hasSecret: false,
+  };
+  for await (const { facts, keys, requests, bytes } of scanFile(file, header, keep)) {
+    gist.facts.push(facts);
+    gist.keys.push(keys);
+    for (const { id, model } of requests) if (model) gist.modelOf.set(id, model);
+    if (findSecrets) gist.hasSecret ||= (await findSecrets(bytes.toString())).length > 0;
+  }
+  return gist;
 }
 
 /** The stored trees that the drafts join or adopt. Their activity, and what spares them, count for the drafts too. */

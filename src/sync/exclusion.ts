@@ -12,6 +12,8 @@ export interface Exclusion {
   isResumable: boolean;
   /** Excluding it would also delete stored sessions, which are its children. */
   hasStoredChildren: boolean;
+  /** It has no reply yet, and the model of its first could make a keep rule match. */
+  isUndecided: boolean;
 }
 
 /** What a proposed rule would do to the new sessions that it matches, and to their subagents. */
@@ -27,11 +29,22 @@ export async function findExcluded(
   arrivals: Arrival[],
 ): Promise<Exclusion[]> {
   const doomed = await doomedFamilies(db, rules, drafts);
+  const keepsModel = ({ action, filters }: Terms) => action === "keep" && filters.model !== undefined;
+  const anyModel = rules.map((rule) =>
+    keepsModel(rule) ? { ...rule, filters: { ...rule.filters, model: undefined } } : rule,
+  );
+  const doomedAnyway = rules.some(keepsModel) ? await doomedFamilies(db, anyModel, drafts) : doomed;
   return arrivals.flatMap((arrival) => {
-    const family = doomed.get(identityKey(arrival));
-    return family
-      ? { arrival, isResumable: family.isResumable, hasStoredChildren: !family.members.every(isDraft) }
-      : [];
+    const key = identityKey(arrival);
+    const family = doomed.get(key);
+    if (!family) return [];
+    const isUndecided = drafts.get(key)?.model === null && !doomedAnyway.has(key);
+    return {
+      arrival,
+      isResumable: family.isResumable,
+      hasStoredChildren: !family.members.every(isDraft),
+      isUndecided,
+    };
   });
 }
 

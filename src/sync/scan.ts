@@ -1,5 +1,5 @@
 import type { Header } from "../sources/types.ts";
-import { chunksOf, readBytes } from "./chunks.ts";
+import { chunksOf, type Range, readBytes } from "./chunks.ts";
 import type { SourceFile } from "./discover.ts";
 import { FILE_START, type Surveyed, Surveyor } from "./surveyor.ts";
 
@@ -7,9 +7,10 @@ import { FILE_START, type Surveyed, Surveyor } from "./surveyor.ts";
 export async function* scanFile(
   file: SourceFile,
   header?: Header,
+  keep?: Range[],
 ): AsyncGenerator<Surveyed & { bytes: Buffer }> {
   const surveyor = new Surveyor({ file, header, kind: "transcript", start: FILE_START });
-  for await (const chunk of chunksOf(readBytes(file))) {
+  for await (const chunk of chunksOf(readBytes({ path: file.path, keep }))) {
     if (chunk.kind !== "tail") yield { ...surveyor.next(chunk), bytes: chunk.bytes };
   }
 }

@@ -84,8 +84,8 @@ export class Screening {
       return findExcluded(db, rules, drafts, [...waiting]);
     });
     for (const { arrival } of excluded) waiting.delete(arrival);
-    const { final = [], held = [] } = Object.groupBy(excluded, ({ hasStoredChildren }) =>
-      !provisional && (mayDeleteByRule || !hasStoredChildren) ? "final" : "held",
+    const { final = [], held = [] } = Object.groupBy(excluded, ({ hasStoredChildren, isUndecided }) =>
+      !provisional && !isUndecided && (mayDeleteByRule || !hasStoredChildren) ? "final" : "held",
     );
     this.#tally.excluded += final.length;
     await this.#refuse(

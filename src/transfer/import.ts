@@ -6,14 +6,15 @@ import { type Archive, type Db, pragma } from "../db/connection.ts";
 import { isLoose } from "../db/fingerprint.ts";
 import { hasIdentity } from "../lifecycle/identity.ts";
 import { findRefused, LINEAGE_FIELDS } from "../lifecycle/inheritance.ts";
+import { maskTitles } from "../lifecycle/masking.ts";
 import { planFor } from "../lifecycle/plan.ts";
-import { judge, listRules, type Verdicts } from "../lifecycle/rule-matching.ts";
+import { judge, listRules, type Verdicts, withFollowUps } from "../lifecycle/rule-matching.ts";
 import { secretCondition } from "../lifecycle/rules.ts";
 import { completeErasure, setSessionUserState } from "../lifecycle/state.ts";
 import { subtreeOf } from "../lifecycle/tree.ts";
 import { applyVerdicts } from "../lifecycle/verdicts.ts";
 import { isHidden } from "../lifecycle/visibility.ts";
-import type { Outcome, Plan } from "../shapes.ts";
+import type { Action, Outcome, Plan } from "../shapes.ts";
 import { notUpToDate } from "../sync/not-up-to-date.ts";
 import { readDecisions } from "./export.ts";
 import { byKey, isStanding, type Merge, merge } from "./merge.ts";
@@ -96,15 +97,18 @@ async function stage(db: Db, state: State, confirmed?: Verdicts): Promise<Import
   );
   const refused = [...(await findRefused(db, stored))].map(({ id }) => id);
   const byRules = await ruleVerdicts(db, changes, new Set(await subtreeOf(db, refused)), confirmed);
-  const deletion = await planFor(db, "delete", [...refused, ...byRules.delete]);
+  const has_secret = (await listRules(db)).some(({ filters }) => filters.has_secret);
+  const plan = async (action: Action, ids: number[]) =>
+    maskTitles(await planFor(db, action, ids), { has_secret });
+  const deletion = await plan("delete", [...refused, ...byRules.delete]);
 
   const going = new Set(deletion.sessions.map(({ id }) => id));
   const hidden = (await hiddenIds(db)).union(new Set(byRules.archive));
   const only = (some: Set<number>, others: Set<number>) => [...some.difference(others).difference(going)];
   return {
     changes,
-    archive: await planFor(db, "archive", only(hidden, hiddenBefore)),
-    unarchive: await planFor(db, "unarchive", only(hiddenBefore, hidden)),
+    archive: await plan("archive", only(hidden, hiddenBefore)),
+    unarchive: await plan("unarchive", only(hiddenBefore, hidden)),
     delete: deletion,
     refused,
     byRules,
@@ -147,10 +151,11 @@ async function ruleVerdicts(
   const [rules, added] = [await listRules(db), new Set(rules_added.map(termsOf))];
   const acting = rules.filter((rule) => isExposed || rule.action === "keep" || added.has(termsOf(rule)));
   const hasSecret = await secretCondition(db, rules);
-  const due = await judge(db, acting, hasSecret);
-  const { resumable } = await judge(db, rules, hasSecret);
+  const { resumable: byAge } = await judge(db, rules, hasSecret);
+  const direct = { ...(await judge(db, acting, hasSecret)), resumable: byAge };
+  const { resumable, ...due } = await withFollowUps(db, direct, rules, hasSecret);
   // An import does not sync first, so a session that may have been resumed is left to the next sync.
-  const waiting = new Set(await notUpToDate(db, [...resumable, ...due.archive]));
+  const waiting = new Set(await notUpToDate(db, [...resumable, ...direct.archive]));
   const agreed = (action: "archive" | "delete") => [
     ...new Set(due[action])
       .intersection(new Set(confirmed?.[action] ?? due[action]))

@@ -69,11 +69,31 @@ describe("changing the rules", () => {
     expect(world.json("sync")).toMatchObject({ inherited: [], deleted_by_rule: [] });
   });
 
-  test("says that what it archives is then deleted by another rule", () => {
-    const world = new World();
-    addRule(world, "delete", "--archived");
-    expect(world.ok("rules", "add", "archive", "--all", "--dry-run")).toContain("Rule 1 then deletes");
-  });
+  test.each(["adding the archive rule", "removing a keep rule", "importing both"])(
+    "shows as deleted what one rule archives and another then deletes, on %s",
+    (how) => {
+      const [world, other] = [new World(), new World()];
+      const [doomed, spared] = [addSession(world, "Hello", ACME).id, addSession(world).id];
+      world.ok("sync");
+      const holder = how === "importing both" ? other : world;
+      let change = ["rules", "add", "archive", "--all"];
+      if (how === "removing a keep rule") addRule(world, "keep", "--all");
+      addRule(holder, "delete", "--archived", "--project", ACME.cwd);
+      if (how !== "adding the archive rule") {
+        holder.ok(...change, "--yes");
+        const file = world.write(`${world.home}/state.json`, holder.ok("state", "export"));
+        change = holder === world ? ["rules", "rm", "1"] : ["state", "import", file];
+      }
+      for (const consent of ["--dry-run", "--yes"]) {
+        const effects = world.json(...change, consent);
+        expect([namesOf(effects.delete.sessions), namesOf(effects.archive.sessions)]).toEqual([
+          [doomed],
+          [spared],
+        ]);
+      }
+      expect(world.json("sync").deleted_by_rule).toEqual([]);
+    },
+  );
 
   test("stores those sessions after all if the rule is not confirmed", () => {
     const world = new World();
@@ -389,6 +409,30 @@ describe("a new session that a delete rule matches", () => {
     });
     expect([holdersOf(world, "walrus"), world.filesHolding("walrus")]).toEqual([[], []]);
     expect(holdersOf(world, "narwhal")).toEqual(sorted(first, third, fourth));
+  });
+
+  test("is judged without its copies of deleted records", () => {
+    const world = new World();
+    const { id, records } = addSession(world, madeUpCredentials()[1].text);
+    world.ok("sync");
+    addRule(world, "delete", "--has-secret");
+    world.claude("fork", [...claude.forkOf(id, records), ...claude.exchange("clean work")]);
+    expect(world.json("sync")).toMatchObject({ excluded: 0, deleted_by_rule: [] });
+    expect(world.sessions()).toMatchObject([{ title: "clean work", is_partial: true }]);
+  });
+
+  test.each([
+    ["kept-model", 1],
+    ["other-model", 0],
+  ])("waits for its first reply if a keep rule names a model (%s)", (model, stored) => {
+    const world = new World();
+    addRule(world, "keep", "--model", "kept-model");
+    addRule(world, "delete", "--all");
+    const [prompt, reply] = claude.exchange("walrus");
+    const path = world.claude("live", [prompt]);
+    expect([world.sessions(), tombstones(world), world.filesHolding("walrus")]).toEqual([[], [], []]);
+    world.append(path, [{ ...reply, message: { ...reply.message, model } }]);
+    expect([world.sessions().length, tombstones(world).length]).toEqual([stored, 1 - stored]);
   });
 
   test("stays in a recent fork that arrives with it, if it is only old", () => {

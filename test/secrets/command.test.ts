@@ -121,3 +121,23 @@ test("finds a credential in a title that another file gave, once, and a rule tak
   world.ok("sync");
   expect(world.sourceIds()).toEqual(["own"]);
 });
+
+test("finds a credential in a summary that a custom title hides", () => {
+  const world = new World();
+  const records = [...claude.exchange("Hello"), { type: "custom-title", customTitle: "Plain" }];
+  world.claude("named", records);
+  world.claude("summaries", [{ type: "summary", summary: TOKEN.text, leafUuid: records[1].uuid }]);
+  expect([world.sourceIds("--has-secret"), world.sourceIds("--contains", TOKEN.value)]).toEqual([
+    ["named"],
+    ["named"],
+  ]);
+});
+
+test("the preview of an imported rule does not print a credential from a title", () => {
+  const [world, other] = [new World(), new World()];
+  addSession(world, `Use ${TOKEN.value} here`);
+  world.ok("sync");
+  other.ok("rules", "add", "delete", "--has-secret", "--yes");
+  const file = world.write(`${world.home}/state.json`, other.ok("state", "export"));
+  expect(world.ok("state", "import", file, "--dry-run")).toContain("Use ******** here");
+});

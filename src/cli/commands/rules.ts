@@ -1,9 +1,9 @@
 import type { Archive } from "../../db/connection.ts";
 import { invalid } from "../../errors.ts";
 import { formatDate, plural } from "../../format.ts";
-import { listRules, type Terms } from "../../lifecycle/rule-matching.ts";
+import { listRules } from "../../lifecycle/rule-matching.ts";
 import { applyRuleChange, previewRuleChange, type RuleChange, ruleTerms } from "../../lifecycle/rules.ts";
-import type { Filters, Rule, RulePreview, UnstoredSession } from "../../shapes.ts";
+import type { Filters, RulePreview, UnstoredSession } from "../../shapes.ts";
 import type { HeldBack } from "../../sync/exclusion.ts";
 import { inertLine } from "../../text.ts";
 import type { App } from "../app.ts";
@@ -62,24 +62,13 @@ async function syncBeforeChange(app: App, archive: Archive, change: RuleChange):
   return { unstored: held.flatMap((one) => one.unstored), adopted: held.flatMap((one) => one.adopted) };
 }
 
-/** What is archived now can be deleted by the next sync, without a further question. */
-const describeFollowUps = (rules: Rule[], { action }: Terms) =>
-  rules
-    .filter((rule) => action === "archive" && rule.action === "delete" && rule.filters.archived)
-    .map(
-      ({ id, filters }) =>
-        `Rule ${id} then deletes those that it matches: delete ${inertLine(describeFilters(filters))}`,
-    );
-
 async function changeRules(app: App, asked: RuleChange): Promise<number | undefined> {
   const archive = await app.open();
   const { unstored: keptOut, adopted } = await syncBeforeChange(app, archive, asked);
   const change: RuleChange = "add" in asked ? { ...asked, adopted } : asked;
   const rules = await archive.read(listRules);
   const preview = { ...(await archive.read((db) => previewRuleChange(db, change))), keptOut };
-  const description = describeEffects(preview).concat(
-    "add" in change ? describeFollowUps(rules, change.add) : [],
-  );
+  const description = describeEffects(preview);
   if (app.has("dry-run")) {
     if (app.isJson) app.printJson(effectsJson(preview, { dryRun: true }));
     else app.print(description);
