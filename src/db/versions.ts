@@ -19,6 +19,21 @@ export interface Extent {
 export const findVersions = (db: Db, where: SQL): Promise<Version[]> =>
   db.select(columnsOf(fileVersion)).from(fileVersion).where(where).orderBy(fileVersion.id);
 
+/** One version and those that it is built on, which is all that reading it needs. */
+export async function findLineage(
+  db: Db,
+  id: number,
+): Promise<{ version: Version; siblings: Version[] } | undefined> {
+  const siblings = await findVersions(
+    db,
+    sql`${fileVersion.id} in (
+    with recursive base(id) as (select ${BigInt(id)} union select v.base_id from file_version v join base using (id))
+    select id from base)`,
+  );
+  const version = siblings.find((one) => one.id === id);
+  return version && { version, siblings };
+}
+
 export const tailOf = (version: Version): Buffer =>
   version.tail ? decompress(version.tail) : Buffer.alloc(0);
 

@@ -7,6 +7,7 @@ import { layouts } from "../sources/layouts.ts";
 const HOUR_MS = 3_600_000;
 const HOURS_IN: Record<string, number> = { h: 1, d: 24, w: 7 * 24, y: 365 * 24 };
 const MAX_CONTAINS_LENGTH = 1 << 20;
+const MAX_PROJECTS = 1000;
 export const WINDOWS_PATH = /^(?:[a-z]:[\\/]|\\\\)/i;
 
 export const FILTER_NAMES = [
@@ -32,6 +33,8 @@ export function checkFilters(given: Filters): Filters {
   const [from, to] = [filters.from && startOfDay(filters.from), filters.to && startOfDay(filters.to)];
   if (from && to && from > to)
     throw invalid(`the from date ${filters.from} is after the to date ${filters.to}`);
+  if (filters.project && filters.project.length > MAX_PROJECTS)
+    throw invalid(`more than ${MAX_PROJECTS} project folders are given`);
   if (filters.older_than) cutoffOf(filters.older_than);
   if (filters.contains && filters.contains.length > MAX_CONTAINS_LENGTH) {
     throw invalid("the text to look for is longer than 1 MiB");

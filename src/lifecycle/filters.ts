@@ -21,8 +21,12 @@ export interface Scope extends Filters {
 export const allOf = (conditions: SQL[]): SQL =>
   conditions.length > 0 ? sql`(${sql.join(conditions, sql` and `)})` : sql`true`;
 
-export const anyOf = (conditions: SQL[]): SQL =>
-  conditions.length > 0 ? sql`(${sql.join(conditions, sql` or `)})` : sql`false`;
+/** In halves, since SQLite limits the depth of an expression. */
+export function anyOf(conditions: SQL[]): SQL {
+  if (conditions.length < 2) return sql`(${conditions[0] ?? sql`false`})`;
+  const half = conditions.length >> 1;
+  return sql`(${anyOf(conditions.slice(0, half))} or ${anyOf(conditions.slice(half))})`;
+}
 
 /** Checks filters as typed. A rule's folders were resolved when it was added, and keep that meaning. */
 function resolved(given: Filters): Filters {
@@ -77,10 +81,15 @@ async function withContent(db: Db, { contains, has_secret }: Filters, scope: SQL
 /** For lists and statistics, and for sessions named by id: each session is judged by itself. */
 export async function matchEach(db: Db, scope: Scope, within: SQL[] = []): Promise<SQL> {
   const filters = resolved(scope);
+  // A subagent often works in another folder, such as a worktree, but for its parent's project.
+  const { project, ...own } = filters;
+  const inProject = project
+    ? [sql`${session.id} in ${withDescendants(idsWhere(allOf(rowConditions({ project }))))}`]
+    : [];
   const visibility = filters.archived
     ? isHidden
     : await sessionUserStatePredicateForDatabase(db, scope.include_archived);
-  return withContent(db, filters, allOf([...within, ...rowConditions(filters), visibility]));
+  return withContent(db, filters, allOf([...within, ...inProject, ...rowConditions(own), visibility]));
 }
 
 /** For a change of state: filters judge the head of each tree. `picks` then choose single sessions inside those trees. */

@@ -51,7 +51,7 @@ export function ruleTerms(action: string, given: Pick<Selection, "all"> & Filter
     throw invalid("a rule cannot use --contains or --contains-file, since it would store the text");
   if (Object.keys(filters).length === 0 && !given.all) throw invalid("a rule needs a filter, or --all");
   if (filters.project) filters.project = [...new Set(filters.project.flatMap(foldersNamedBy))];
-  return { action: action as RuleAction, filters };
+  return { action: action as RuleAction, filters: checkFilters(filters) };
 }
 
 export const sameTerms = (a: Terms, b: Terms) =>

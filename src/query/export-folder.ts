@@ -1,8 +1,10 @@
 // Decides where each exported file goes.
-import { dirname, join, sep } from "node:path";
-import { fileVersion } from "../../drizzle/schema.ts";
-import { among } from "../db/bulk.ts";
-import type { Archive } from "../db/connection.ts";
+import { existsSync, statSync } from "node:fs";
+import { basename, dirname, join, sep } from "node:path";
+import { sql } from "drizzle-orm";
+import { fileVersion, ingestSource } from "../../drizzle/schema.ts";
+import { among, selectValues } from "../db/bulk.ts";
+import type { Archive, Db } from "../db/connection.ts";
 import { findVersions, type Version } from "../db/versions.ts";
 import { invalid } from "../errors.ts";
 import { realPathOf } from "../paths.ts";
@@ -22,6 +24,8 @@ export async function exportSessions(
   format: ExportFormat,
   { folder, sources }: ExportTarget,
 ): Promise<string[]> {
+  if (statSync(folder, { throwIfNoEntry: false })?.isDirectory() === false)
+    throw invalid(`${folder} is a file; --out takes a folder`);
   const targets: Target[] = [];
   const taken = new Set<string>();
   const pathFor = (relativePath: string) => {
@@ -42,6 +46,7 @@ export async function exportSessions(
   }
   const paths = targets.map(({ path }) => path);
   refuseSources(paths, sources);
+  await archive.read((db) => refuseSyncedFiles(db, paths));
   await writeOnAllCores(archive, targets);
   return paths;
 }
@@ -65,4 +70,15 @@ function refuseSources(paths: string[], sources: string[]): void {
         `the export would write into ${inside}, where an agent keeps its files; choose another folder`,
       );
   }
+}
+
+/** A file that `sync --path` once read is a source too, and may have grown since. */
+async function refuseSyncedFiles(db: Db, paths: string[]): Promise<void> {
+  const replaced = paths.filter((path) => existsSync(path));
+  if (replaced.length === 0) return;
+  const [names, real] = [new Set(replaced.map((path) => basename(path))), new Set(replaced.map(realPathOf))];
+  const known = await selectValues(db, ingestSource.path, sql`${ingestSource}`);
+  const source = known.find((path) => names.has(basename(path)) && real.has(realPathOf(path)));
+  if (source)
+    throw invalid(`the export would replace ${source}, which was synced as a source; choose another folder`);
 }

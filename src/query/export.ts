@@ -1,8 +1,9 @@
 import { eq, sql } from "drizzle-orm";
 import { fileVersion, session } from "../../drizzle/schema.ts";
 import { among, selectValues } from "../db/bulk.ts";
+import { commonStart } from "../db/common-start.ts";
 import type { Archive, Db } from "../db/connection.ts";
-import { findVersions, readVersion } from "../db/versions.ts";
+import { findVersions, readVersion, type Version } from "../db/versions.ts";
 import { looksInside } from "../lifecycle/filters.ts";
 import { select } from "../lifecycle/selection.ts";
 import { subtreeOf } from "../lifecycle/tree.ts";
@@ -62,8 +63,14 @@ async function* originalBytes(db: Db, id: number): AsyncGenerator<Buffer> {
   const versions = await findVersions(db, eq(fileVersion.sessionId, id));
   // Codex continues a reverted thread in a further file.
   const current = versions.filter(({ kind, isCurrent }) => kind === "transcript" && isCurrent);
-  for (const version of current.sort((a, b) => (a.name < b.name ? -1 : 1)))
-    yield* readVersion(db, version, versions);
+  const read = (version: Version) => readVersion(db, version, versions);
+  // But a file that is only the start of another is a copy under a second name.
+  const distinct: Version[] = [];
+  for (const version of current.sort((a, b) => b.size - a.size)) {
+    const matches = await Array.fromAsync(distinct, (longer) => commonStart(read(version), read(longer)));
+    if (!matches.some(({ hasFileEnded }) => hasFileEnded)) distinct.push(version);
+  }
+  for (const version of distinct.sort((a, b) => (a.name < b.name ? -1 : 1))) yield* read(version);
 }
 
 /** The same text as `JSON.stringify(detail, null, 2)`. */

@@ -7,7 +7,7 @@ import type { Db } from "../db/connection.ts";
 import { entriesOf } from "../db/messages.ts";
 import type { Block, Message } from "../shapes.ts";
 import type { Part, Request, Utterance } from "../sources/types.ts";
-import { shownSpillId, spillReader } from "./spills.ts";
+import { readSpill, shownSpillId } from "./spills.ts";
 
 export interface Page {
   offset?: number | undefined;
@@ -60,11 +60,10 @@ async function completeResults(db: Db, id: number, messages: Message[]): Promise
     sql`${toolCall} where ${toolCall.sessionId} = ${id} and ${among(toolCall.callId, callIds)}`,
   );
   const callOf = new Map(calls.map((call) => [call.callId as string | null, call]));
-  const readSpill = spillReader(db, id);
   for (const result of results) {
     const { name = null, spillId } = callOf.get(result.tool_use_id) ?? {};
     result.tool_name = name;
-    if (spillId) result.tool_result = (await readSpill(spillId)) ?? result.tool_result;
+    if (spillId) result.tool_result = (await readSpill(db, spillId)) ?? result.tool_result;
   }
 }
 

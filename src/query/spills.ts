@@ -1,8 +1,8 @@
 // Large tool outputs that the agent saved beside the transcript.
-import { eq, type SQL, sql } from "drizzle-orm";
+import { type SQL, sql } from "drizzle-orm";
 import { fileVersion, toolCall } from "../../drizzle/schema.ts";
 import type { Db } from "../db/connection.ts";
-import { findVersions, readVersion, type Version } from "../db/versions.ts";
+import { findLineage, readVersion } from "../db/versions.ts";
 
 const MAX_SHOWN_BYTES = 8 << 20;
 
@@ -14,13 +14,9 @@ export const shownSpillId = sql<number | null>`iif(${toolCall.spillName} is null
   select max(${fileVersion.id}) from ${fileVersion} where ${isCallOfSpill} and ${fileVersion.kind} = 'spill'
   and ${fileVersion.isCurrent} and ${fileVersion.size} <= ${MAX_SHOWN_BYTES}))`;
 
-/** Returns a function that gives one of a session's saved outputs, if it is text. */
-export function spillReader(db: Db, sessionId: number): (versionId: number) => Promise<string | undefined> {
-  let versions: Version[] | undefined;
-  return async (versionId) => {
-    versions ??= await findVersions(db, eq(fileVersion.sessionId, sessionId));
-    const version = versions.find(({ id }) => id === versionId) as Version;
-    const bytes = Buffer.concat(await Array.fromAsync(readVersion(db, version, versions)));
-    return bytes.includes(0) ? undefined : bytes.toString();
-  };
+/** A saved output, if it is text. */
+export async function readSpill(db: Db, versionId: number): Promise<string | undefined> {
+  const found = await findLineage(db, versionId);
+  const bytes = found && Buffer.concat(await Array.fromAsync(readVersion(db, found.version, found.siblings)));
+  return bytes?.includes(0) ? undefined : bytes?.toString();
 }

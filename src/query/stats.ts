@@ -5,6 +5,7 @@ import type { Db } from "../db/connection.ts";
 import { folderName } from "../format.ts";
 import { matchEach, type Scope } from "../lifecycle/filters.ts";
 import type { Dimension, DimRow, Project, Totals } from "../shapes.ts";
+import { localStartDay } from "./local-day.ts";
 
 const sum = (column: SQLWrapper) => sql<number>`ifnull(sum(${column}), 0)`;
 
@@ -25,11 +26,11 @@ const USAGE = {
   unpriced_requests: sum(session.unpricedRequests),
 };
 
-const KEYS: Record<Dimension, SQL<string>> = {
-  tool: sql`${session.tool}`,
-  model: sql`ifnull(${session.model}, '(unknown)')`,
-  project: sql`ifnull(${session.projectPath}, '(none)')`,
-  day: sql`ifnull(date(${session.startedAt}, 'localtime'), '')`,
+const KEYS: Record<Dimension, (db: Db) => SQL<string> | Promise<SQL<string>>> = {
+  tool: () => sql`${session.tool}`,
+  model: () => sql`ifnull(${session.model}, '(unknown)')`,
+  project: () => sql`ifnull(${session.projectPath}, '(none)')`,
+  day: async (db) => sql`ifnull(${await localStartDay(db)}, '')`,
 };
 
 export const DIMENSIONS = Object.keys(KEYS) as Dimension[];
@@ -50,7 +51,7 @@ export async function readTotals(db: Db, scope: Scope = {}): Promise<Totals> {
 
 export async function readByDimension(db: Db, dimension: Dimension, scope: Scope = {}): Promise<DimRow[]> {
   const rest = sql`${session} where ${await statsScope(db, scope)} group by 1 order by 2 desc, 1`;
-  return selectRows(db, { key: KEYS[dimension], sessions, ...USAGE }, rest);
+  return selectRows(db, { key: await KEYS[dimension](db), sessions, ...USAGE }, rest);
 }
 
 /** A project is only the folder that its sessions name, so it goes when they do. */

@@ -2,10 +2,11 @@
 import { sql } from "drizzle-orm";
 import { block, fileVersion } from "../../drizzle/schema.ts";
 import { findBlocks, loadBlocks } from "../db/blocks.ts";
+import { type CommonStart, commonStart } from "../db/common-start.ts";
 import type { Db } from "../db/connection.ts";
 import { entriesOf } from "../db/messages.ts";
 import { extentsOf, findVersions, lineageOf, readVersion, tailOf, type Version } from "../db/versions.ts";
-import { forEachLine, NEWLINE, parseLine, recordsOf } from "../sources/lines.ts";
+import { forEachLine, parseLine, recordsOf } from "../sources/lines.ts";
 import { readers } from "../sources/readers.ts";
 import type { ReaderState } from "../sources/types.ts";
 import { type Content, chunksOf, countLines, isCompressed, readBytes } from "./chunks.ts";
@@ -24,14 +25,7 @@ export interface LastRead {
 
 type Standing = Pick<Job, "origin" | "start" | "repeats">;
 
-interface Match {
-  version: Version;
-  /** How many bytes the two have in common, and where the last whole line of those ends. */
-  length: number;
-  lineEnd: number;
-  hasFileEnded: boolean;
-  hasVersionEnded: boolean;
-}
+type Match = CommonStart & { version: Version };
 
 export async function compare(
   db: Db,
@@ -106,35 +100,6 @@ async function bestMatch(
       best = match;
   }
   return best;
-}
-
-async function commonStart(
-  file: AsyncIterable<Buffer>,
-  stored: AsyncIterable<Buffer>,
-): Promise<Omit<Match, "version">> {
-  const [fileStream, storedStream] = [file[Symbol.asyncIterator](), stored[Symbol.asyncIterator]()];
-  const refill = async (
-    rest: Buffer | undefined,
-    stream: AsyncIterator<Buffer>,
-  ): Promise<Buffer | undefined> => (rest?.length === 0 ? refill((await stream.next()).value, stream) : rest);
-  let [ours, theirs]: (Buffer | undefined)[] = [Buffer.alloc(0), Buffer.alloc(0)];
-  let [length, lineEnd] = [0, 0];
-  try {
-    for (;;) {
-      [ours, theirs] = [await refill(ours, fileStream), await refill(theirs, storedStream)];
-      if (!ours || !theirs) return { length, lineEnd, hasFileEnded: !ours, hasVersionEnded: !theirs };
-      const span = Math.min(ours.length, theirs.length);
-      let same = ours.compare(theirs, 0, span, 0, span) === 0 ? span : 0;
-      while (same < span && ours[same] === theirs[same]) same++;
-      const newline = ours.subarray(0, same).lastIndexOf(NEWLINE);
-      if (newline !== -1) lineEnd = length + newline + 1;
-      length += same;
-      if (same < span) return { length, lineEnd, hasFileEnded: false, hasVersionEnded: false };
-      [ours, theirs] = [ours.subarray(span), theirs.subarray(span)];
-    }
-  } finally {
-    await Promise.all([fileStream.return?.(), storedStream.return?.()]);
-  }
 }
 
 async function positionAt(file: SourceFile, content: Content, offset: number): Promise<Position> {

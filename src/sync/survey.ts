@@ -3,7 +3,7 @@ import type { toolCall } from "../../drizzle/schema.ts";
 import { fingerprint, looseFingerprint } from "../db/fingerprint.ts";
 import { type IndexRow, indexRowsOf, textOf } from "../db/search-text.ts";
 import { forEachLine, parseLine } from "../sources/lines.ts";
-import type { Entry, FileRef, Reader, ReaderState, Request, Utterance } from "../sources/types.ts";
+import type { Entry, FileRef, Part, Reader, ReaderState, Request, Utterance } from "../sources/types.ts";
 import { type Facts, noFacts, noteEntry, noteMessage } from "./facts.ts";
 
 export type Call = Omit<typeof toolCall.$inferSelect, "sessionId">;
@@ -44,9 +44,14 @@ export const emptySurvey = (): Survey => ({
 
 /** Equal for a message and its repeat in a rewritten file, however the line is spelt. */
 export function identityOfMessage({ ids, at, looseId }: Entry, { role, parts }: Utterance): string {
-  const content = parts.map((part) => `${part.type} ${part.callId} ${part.imageUrl?.length} ${textOf(part)}`);
+  const content = parts.map(
+    (part) => `${part.type} ${part.callId} ${part.imageUrl?.length} ${contentOf(part)}`,
+  );
   return hash("sha1", [ids ? `${ids[0]} ${at}` : (looseId ?? at), role, ...content].join("\0"), "base64");
 }
+
+// A tool that rewrites JSON may sort the keys of a call's input.
+const contentOf = (part: Part) => (part.type === "tool_use" ? textOf(part).split("\n").sort() : textOf(part));
 
 export const identityOfBrokenLine = (line: Buffer) => hash("sha1", line.toString().trim(), "base64");
 

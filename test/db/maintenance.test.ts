@@ -186,3 +186,15 @@ test("db info has upstream's lines in a pipe, and counts the text with --full", 
   );
   expect(filled.json("db", "info", "--full").text_bytes).toBeGreaterThan(0);
 });
+
+test.each([[["check"]], [["backup", "copy.db"]]])(
+  "db %j does not pass on an archive that is not there",
+  (command) => {
+    const world = new World();
+    expect(world.run(["db", ...command])).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining(`there is no archive at ${world.db}`),
+    });
+    expect(readdirSync(world.home)).toEqual([]);
+  },
+);

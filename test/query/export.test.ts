@@ -1,4 +1,4 @@
-import { readdirSync, statSync, symlinkSync } from "node:fs";
+import { readdirSync, readFileSync, statSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { filesUnder, textsIn } from "../support/contents.ts";
@@ -73,4 +73,29 @@ test("the resume command is safe to paste into a shell", () => {
   const world = new World();
   world.claude("a b", [claude.user("One", { cwd: "/srv/it's $(here)" })]);
   expect(world.json("show", 1).resume_command).toBe("cd '/srv/it'\\''s $(here)' && claude --resume 'a b'");
+});
+
+test("never replaces a file that was synced from another folder", () => {
+  const world = new World();
+  const path = world.write(join(world.home, "old/claude/projects/-srv-app/s.jsonl"), claude.exchange("Hi"));
+  world.ok("sync", "--path", "old");
+  world.append(path, claude.exchange("not synced yet"));
+  symlinkSync(join(world.home, "old"), join(world.home, "link"));
+  for (const out of ["old", "link"]) {
+    expect(world.run(["export", "--all", "--as", "jsonl", "--out", out])).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining(`would replace ${path}`),
+    });
+  }
+  expect(readFileSync(path, "utf8")).toContain("not synced yet");
+  for (const _ of ["first", "again"]) world.ok("export", "--all", "--as", "jsonl", "--out", "copy");
+  expect(world.run(["export", "1", "--out", path]).stderr).toContain("is a file; --out takes a folder");
+});
+
+test("prints a rollout once, though an older copy lies beside it under another name", () => {
+  const world = new World();
+  const records = [codex.header("t"), ...codex.turn("one"), ...codex.turn("two", "Done.", { number: 2 })];
+  const path = world.codex("t", records);
+  world.write(path.replace(".jsonl", " (1).jsonl"), records.slice(0, 6));
+  expect(world.ok("export", "t", "--as", "jsonl")).toBe(readFileSync(path, "utf8"));
 });

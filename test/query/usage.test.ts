@@ -104,3 +104,64 @@ test("tool and MCP statistics give calls, errors and durations, and count a fork
     { mcp_server: "db", tools: 2, calls: 2, errors: 0, p50_ms: 5, p95_ms: 7, last_used_at: at(0).timestamp },
   ]);
 });
+
+test.each([
+  [
+    "America/New_York",
+    ["2026-03-08T04:59", "2026-03-09T03:59", "2026-03-09T04:00", "2026-11-02T04:59"],
+    ["2026-03-07", "2026-03-08", "2026-03-09", "2026-11-01"],
+  ],
+  // Its clocks go back from midnight to 23:00, at 03:00 UTC.
+  [
+    "America/Santiago",
+    ["2026-04-05T02:59", "2026-04-05T03:00", "2026-04-05T04:00"],
+    ["2026-04-04", "2026-04-04", "2026-04-05"],
+  ],
+  ["Asia/Kathmandu", ["2026-03-10T18:14", "2026-03-10T18:15"], ["2026-03-10", "2026-03-11"]],
+])("days in %s follow its clocks", (zone, times, days) => {
+  const world = new World();
+  world.env.TZ = zone;
+  for (const [at, time] of times.entries())
+    world.claude(`s${at}`, claude.exchange("Hi", "Done.", { timestamp: `${time}:00.000Z` }));
+  const counted = world
+    .json("stats", "--by", "day")
+    .flatMap(({ key, sessions }) => Array(sessions).fill(key));
+  expect(counted.sort()).toEqual(days);
+});
+
+test("a day of the statistics is the day that the filters mean, however TZ is spelt", () => {
+  const world = new World();
+  world.env.TZ = "CST-8";
+  world.claude("s", claude.exchange("Hi", "Done.", { timestamp: "2026-03-08T20:00:00.000Z" }));
+  const [{ key }] = world.json("stats", "--by", "day");
+  expect(world.sourceIds("--from", key, "--to", key)).toEqual(["s"]);
+});
+
+test("a project's subagents count for it, wherever they worked", () => {
+  const world = new World();
+  world.claude("root", claude.exchange("Go"));
+  world.subagent("root", "a1", claude.exchange("zebra", "Done.", { cwd: "/srv/worktrees/x" }));
+  const project = ["--project", "/srv/app"];
+  expect(world.json("stats", ...project)).toMatchObject({ sessions: 1, input_tokens: 20 });
+  expect(world.json("search", "zebra", ...project)).toHaveLength(1);
+  expect(world.sourceIds("--contains", "zebra", ...project)).toEqual(["agent-a1@root"]);
+  expect(world.sourceIds("--project", "/srv/worktrees")).toEqual(["agent-a1@root"]);
+});
+
+test("a failed Codex script is an error", () => {
+  const world = new World();
+  const call = (call_id, text) => [
+    codex.line("response_item", { type: "custom_tool_call", name: "exec", call_id, input: "run()" }),
+    codex.line("response_item", {
+      type: "custom_tool_call_output",
+      call_id,
+      output: [{ type: "input_text", text }],
+    }),
+  ];
+  world.codex("t", [
+    codex.header("t"),
+    ...call("a", "Script failed\nWall time 0.2 seconds\n"),
+    ...call("b", "Script completed\nWall time 0.1 seconds\n"),
+  ]);
+  expect(world.json("tool", "stats")).toMatchObject([{ tool_name: "exec", calls: 2, errors: 1 }]);
+});

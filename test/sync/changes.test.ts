@@ -84,3 +84,13 @@ test("a large file that drops its last line and regrows past its old size keeps 
   expect(textsOf(world, 1)).toEqual(["alpha", "bravo", "delta"]);
   expect(exportedFiles(world)[PLACE].equals(readFileSync(path))).toBe(true);
 });
+
+test("a call is the same call after a tool has sorted the keys of its input", () => {
+  const world = new World();
+  const call = claude.call("toolu_1", "Edit", { old_string: "a", file_path: "/srv/app/x" });
+  world.claude("s", [call]);
+  world.ok("sync");
+  call.message.content[0].input = { file_path: "/srv/app/x", old_string: "a" };
+  world.claude("s", [call]);
+  expect(world.json("stats")).toMatchObject({ messages: 1, tool_calls: 1 });
+});

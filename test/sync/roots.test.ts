@@ -83,3 +83,12 @@ test.each(["--path", "--claude-dir"])("%s must exist", (flag) => {
     stderr: expect.stringContaining("nowhere"),
   });
 });
+
+test("Codex's inner folder stands for its home", () => {
+  const world = new World();
+  const id = newId();
+  world.codex(id, [codex.header(id), ...codex.turn("Hello")]);
+  world.write(join(world.codexDir, "session_index.jsonl"), [{ id, thread_name: "Named" }]);
+  world.env.DECANT_CODEX_DIR = join(world.codexDir, "sessions");
+  expect(world.sessions()).toMatchObject([{ title: "Named" }]);
+});

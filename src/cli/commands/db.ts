@@ -1,16 +1,26 @@
+import { existsSync } from "node:fs";
+import type { Archive } from "../../db/connection.ts";
 import { sizeOf } from "../../db/files.ts";
 import { backUp, sizeOnDisk, vacuum } from "../../db/maintenance.ts";
 import { migrateNow, previewMigrations } from "../../db/open.ts";
-import { invalid } from "../../errors.ts";
+import { DecantError, invalid } from "../../errors.ts";
 import { formatBytes, plural, withCommas } from "../../format.ts";
 import { absolutePath } from "../../paths.ts";
 import { readInfo } from "../../query/info.ts";
 import { inertLine } from "../../text.ts";
+import type { App } from "../app.ts";
 import { type Command, Exit } from "../command.ts";
 import { DRY_RUN_OPTION } from "../confirm.ts";
 
 /** As upstream prints it, for its scripts. */
 const plainLine = (name: string, value: unknown) => `${`${name}:`.padEnd(11)} ${inertLine(String(value))}`;
+
+/** A new, empty archive would pass for a sound one, or for a good backup. */
+function openExisting(app: App): Promise<Archive> {
+  if (!existsSync(app.archivePath))
+    throw new DecantError("not_found", `there is no archive at ${app.archivePath}`);
+  return app.open();
+}
 
 export const dbInfo: Command = {
   summary: "Show where the archive is and what it holds",
@@ -44,7 +54,7 @@ export const dbCheck: Command = {
 
   async run(app) {
     const { checkArchive } = await import("../../query/check.ts");
-    const result = await checkArchive(await app.open());
+    const result = await checkArchive(await openExisting(app));
     if (app.isJson) app.printJson(result);
     else app.print(result.ok ? "ok" : result.problems.map(inertLine));
     if (result.ok) return Exit.done;
@@ -95,7 +105,7 @@ export const dbBackup: Command = {
   async run(app) {
     const [typed = ""] = app.words;
     if (typed.trim() === "") throw invalid("the file's name is empty");
-    const result = await backUp(await app.open(), absolutePath(typed));
+    const result = await backUp(await openExisting(app), absolutePath(typed));
     if (app.isJson) app.printJson(result);
     app.note(`Wrote ${result.path} (${formatBytes(result.size_bytes)}). Later deletions do not reach it.`);
   },

@@ -13,7 +13,7 @@ const BRACKETS: Marks = ["[", "]"];
 
 export const searchCommand: Command = {
   arguments: "<...query>",
-  summary: "Search everything that was said and done",
+  summary: "Search what was said and done",
   options: [
     ...FILTER_OPTIONS.filter(([flag]) => flag !== "--archived"),
     ["--archived", ARCHIVED_HELP],

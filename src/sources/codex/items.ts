@@ -3,7 +3,7 @@ import type { Entry, FileOperation, Part, Utterance } from "../types.ts";
 
 const INJECTED =
   /^\s*(?:# AGENTS\.md|<(?:environment_context|turn_aborted|user_instructions|subagent_notification|skill)>)/;
-const FAILED_COMMAND = /^(?:Process exited with code|Exit code:) -?[1-9]/m;
+const FAILED_COMMAND = /^(?:(?:Process exited with code|Exit code:) -?[1-9]|Script failed\nWall time)/m;
 const PATCH_HEADER = /^\*\*\* (Add|Update|Delete) File: (.+)$/gm;
 const PATCH_OPERATIONS: Record<string, FileOperation> = { Add: "write", Update: "edit", Delete: "delete" };
 const STATUS_LENGTH = 400;

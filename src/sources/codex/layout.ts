@@ -1,4 +1,5 @@
-import { basename, join, sep } from "node:path";
+import { existsSync } from "node:fs";
+import { basename, dirname, join, sep } from "node:path";
 import type { Layout } from "../types.ts";
 
 const TITLES_FILE = "session_index.jsonl";
@@ -10,7 +11,13 @@ export const codexLayout: Layout = {
 
   defaultFolders: (env, home) => [env.CODEX_HOME || join(home, ".codex")],
 
-  entriesOf: (folder) => ["sessions", "archived_sessions", TITLES_FILE].map((name) => join(folder, name)),
+  entriesOf(folder) {
+    // Claude Code's option takes the inner folder, so people name it here too.
+    const isInner = basename(folder) === "sessions" && !existsSync(join(folder, "sessions"));
+    return ["sessions", "archived_sessions", TITLES_FILE].map((name) =>
+      join(isInner ? dirname(folder) : folder, name),
+    );
+  },
 
   classify(path) {
     if (path.endsWith(sep + TITLES_FILE)) return { kind: "titles" };
