@@ -1,6 +1,6 @@
 import { VERSION } from "../version.ts";
 import { ApiError, asApiError, errorResponse, STATUSES } from "./errors.ts";
-import { bearerToken, jsonBody, loopbackHost, ownOriginWrites, privateHeaders } from "./guards.ts";
+import { bearerToken, jsonBody, loopbackHost, noQuery, ownOriginWrites, privateHeaders } from "./guards.ts";
 import { servePage } from "./pages.ts";
 import { Readers } from "./readers.ts";
 import { newRouter } from "./route.ts";
@@ -34,7 +34,7 @@ export function createHandler(service: Service, { token, onFailure }: HandlerOpt
   const app = newRouter();
   app.use(privateHeaders, loopbackHost, ownOriginWrites);
   if (token !== null) app.use("/api/*", bearerToken(token));
-  app.post("/api/*", jsonBody);
+  app.post("/api/*", jsonBody, noQuery);
 
   const backend = { service, readers: new Readers(service.archive) };
   for (const routes of GROUPS) app.route("/api", routes(backend));

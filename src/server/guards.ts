@@ -66,3 +66,9 @@ export const jsonBody: MiddlewareHandler = (c, next) => {
   if (/^application\/json\s*(?:;|$)/i.test(c.req.header("Content-Type") ?? "")) return limitBody(c, next);
   throw new ApiError("unsupported_media_type", "send the body as Content-Type: application/json");
 };
+
+/** A `?dry_run=true` that was passed over would delete for real. */
+export const noQuery: MiddlewareHandler = (c, next) => {
+  if (new URL(c.req.url).search === "") return next();
+  throw new ApiError("invalid_request", "a POST takes no query parameters; put them in the JSON body");
+};

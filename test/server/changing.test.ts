@@ -187,3 +187,29 @@ test("a plan for removing a text does not repeat it in a title", async () => {
     expect(plan.sessions.map(({ title }) => title)).toEqual(["log in with ******** please"]);
   }
 });
+
+test("a request that may mean less than it would do is refused", async () => {
+  const server = await serve(smallHistory());
+  const batch = (selection) => ({ action: "delete", selection });
+  for (const [path, body] of [
+    ["/api/sessions/batch?dry_run=true", batch({ all: true })],
+    ["/api/sessions/1/state?dry_run=true", { state: "deleted" }],
+    ["/api/sessions/batch", batch({ project: "/srv", archived: false })],
+    ["/api/rules", { action: "delete", filters: { project: "/srv", has_secret: false } }],
+    ["/api/storage/vacuum", { dry_run: true }],
+  ]) {
+    expect(await server.send(path, { method: "POST", body }), path).toMatchObject({ status: 400 });
+  }
+  expect(await server.ids()).toEqual(["alpha", "beta", "gamma"]);
+});
+
+test("a selection takes a thousand project folders, and no more", async () => {
+  const server = await serve(smallHistory());
+  const project = ["/srv/client", ...Array.from({ length: 999 }, (_, at) => `/srv/café-${at}`)];
+  const request = { action: "delete", selection: { project }, dry_run: true };
+  expect((await server.post("/api/sessions/batch", request)).plan.sessions).toHaveLength(1);
+  project.push("/one/more");
+  expect(await server.send("/api/sessions/batch", { method: "POST", body: request })).toMatchObject({
+    status: 400,
+  });
+});

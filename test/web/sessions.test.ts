@@ -153,3 +153,21 @@ test("a phone reaches the filters, the actions and the other views", async () =>
   await ui.click("Unarchive");
   await eventually(async () => expect(await ui.server.ids("archived=true")).toEqual([]));
 });
+
+test("a held key archives one session, and one that leaves the list leaves the selection", async () => {
+  const world = smallHistory();
+  const ui = await openUi(world);
+  await ui.lists(...SMALL_TITLES);
+  await ui.press("j");
+  await ui.page.keyboard.down("e");
+  await ui.lists("Write the invoice", "Fix the login");
+  await ui.focuses("Write the invoice");
+  await ui.page.keyboard.down("e");
+  await ui.page.keyboard.up("e");
+
+  await ui.press("a");
+  await ui.sees("2 selected");
+  world.ok("archive", "login");
+  await ui.lists("Write the invoice");
+  await ui.sees("1 selected");
+});

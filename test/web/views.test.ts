@@ -164,6 +164,8 @@ test("credentials are masked, their sessions can be deleted, and a tombstone can
     /#message-0$/,
   );
   await ui.click("Delete this session…");
+  await ui.sees("********", ui.dialog);
+  expect(await ui.page.content()).not.toContain(value.slice(20, 40));
   await ui.click("Delete 1 session");
   await ui.click("Done");
   await ui.sees("No credentials found");
@@ -194,4 +196,27 @@ test("the theme follows the system until it is chosen, and the choice lasts", as
   expect(await background()).not.toBe(dark);
   await ui.click("Theme: light");
   expect(await background()).toBe(dark);
+});
+
+test("text of several lines is found, and a deletion that came first is told as that", async () => {
+  const world = smallHistory();
+  const secret = "DB_USER=admin\nDB_PASS=sword";
+  world.claude("leak", claude.exchange(`Use ${secret} here`));
+  const ui = await openUi(world, "/credentials");
+  await ui.page.getByLabel("exactly this text").fill(secret);
+  await ui.click("Preview…");
+  await ui.sees("Use ******** here", ui.dialog);
+  world.ok("delete", "leak", "--yes");
+  await ui.click("Delete 1 session");
+  await ui.sees("They had already been deleted.");
+});
+
+test("a project's row in storage deletes that folder's sessions, not those below it", async () => {
+  const world = smallHistory();
+  world.claude("above", claude.exchange("In the parent folder", "Done.", { cwd: "/srv" }));
+  const ui = await openUi(world, "/storage");
+  await ui.click("Delete srv…");
+  await ui.click("Delete 1 session");
+  await ui.click("Done");
+  expect(await ui.server.ids()).toEqual(["cache", "invoice", "login"]);
 });

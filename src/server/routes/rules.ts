@@ -3,7 +3,7 @@ import { listRules } from "../../lifecycle/rule-matching.ts";
 import { type RuleChange, ruleTerms } from "../../lifecycle/rules.ts";
 import { answers, type Backend, body, newRouter } from "../route.ts";
 import { ERASURE, Rule, RulePreview, ruleAction } from "../schemas/lifecycle.ts";
-import { FilterFields, positiveNumber } from "../schemas/requests.ts";
+import { positiveNumber, SelectingFields } from "../schemas/requests.ts";
 import { flag, int } from "../schemas/shape.ts";
 
 const Consent = z.strictObject({
@@ -16,7 +16,7 @@ const Consent = z.strictObject({
 
 const NewRule = Consent.extend({
   action: ruleAction,
-  filters: FilterFields.extend({ all: flag.optional() }),
+  filters: SelectingFields.extend({ all: flag.optional() }),
 });
 
 const CHANGED = answers(

@@ -5,7 +5,7 @@ import { findSession } from "../find-session.ts";
 import { laneFor } from "../readers.ts";
 import { answers, type Backend, body, newRouter } from "../route.ts";
 import { action, ERASURE, Plan } from "../schemas/lifecycle.ts";
-import { FilterFields, SessionId } from "../schemas/requests.ts";
+import { SelectingFields, SessionId } from "../schemas/requests.ts";
 import { flag, int, text } from "../schemas/shape.ts";
 
 const ACTIONS = { archived: "archive", deleted: "delete", visible: "unarchive" } as const;
@@ -20,7 +20,7 @@ const StateChanged = z.object({
   erased: ERASURE.erased.optional(),
 });
 
-const Selection = FilterFields.extend({
+const Selection = SelectingFields.extend({
   ids: z.array(z.union([text, int.positive()])).optional(),
   all: flag.optional(),
   ignore_missing: flag.optional(),

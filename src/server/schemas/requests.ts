@@ -43,4 +43,10 @@ export const FilterFields = z.strictObject({
   has_secret: flag.optional(),
 });
 
-export const NoFields = z.object({});
+// False could mean "not set" or "only the others", and the first would select more than the second.
+const onlyTrue = z.literal(true, "expected true; leave it out to select regardless").optional();
+
+/** For a change of state, or a rule. */
+export const SelectingFields = FilterFields.extend({ archived: onlyTrue, has_secret: onlyTrue });
+
+export const NoFields = z.strictObject({});

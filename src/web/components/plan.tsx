@@ -92,6 +92,7 @@ export function PlanDetails({ plan }: { plan: Plan }) {
 
 /** What a deletion did, and what is still on disk. */
 export function DeletionReport({ plan, erased, freelist_bytes }: Outcome) {
+  if (erased && plan.sessions.length === 0) return <p role="status">They had already been deleted.</p>;
   const count = sessionCount(plan.sessions);
   return (
     <>
@@ -113,7 +114,7 @@ export function DeletionReport({ plan, erased, freelist_bytes }: Outcome) {
           </li>
         )}
       />
-      {plan.sources_remaining.length === 0 && (
+      {plan.sessions.length > 0 && plan.sources_remaining.length === 0 && (
         <p>None of the source files that Decant read them from is left.</p>
       )}
       {freelist_bytes > 0 && (

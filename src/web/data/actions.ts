@@ -12,7 +12,7 @@ export const byIds = (ids: Iterable<number>): Selection => ({
   ignore_missing: true,
 });
 
-export async function planOf(action: Action, selection: Selection, signal: AbortSignal): Promise<Plan> {
+export async function planOf(action: Action, selection: Selection, signal?: AbortSignal): Promise<Plan> {
   return (await post<{ plan: Plan }>("/sessions/batch", { action, selection, dry_run: true }, signal)).plan;
 }
 

@@ -1,5 +1,8 @@
 import { useEffect, useEffectEvent } from "react";
 
+// Only these act again while held. A held `e` would archive row after row.
+const MOVES = new Set(["j", "k", "ArrowDown", "ArrowUp", "n", "N"]);
+
 const isTyping = (target: EventTarget | null) =>
   target instanceof Element && target.matches("input:not([type=checkbox]), select, textarea");
 
@@ -10,7 +13,7 @@ export function useKeys(handlers: Record<string, (() => unknown) | undefined>): 
     if (!handler || event.ctrlKey || event.metaKey || event.altKey || event.defaultPrevented) return;
     if (isTyping(event.target) || document.querySelector("dialog[open]")) return;
     event.preventDefault();
-    handler();
+    if (!event.repeat || MOVES.has(event.key)) handler();
   });
   useEffect(() => {
     document.addEventListener("keydown", onKey);

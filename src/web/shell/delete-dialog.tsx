@@ -1,5 +1,6 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { useState } from "react";
+import { maskTitles } from "../../lifecycle/masking.ts";
 import type { Plan } from "../../shapes.ts";
 import { Button } from "../components/button.tsx";
 import { Dialog } from "../components/dialog.tsx";
@@ -31,7 +32,7 @@ export function DeleteDialog({ selection, onDeleted, onClose }: DeleteRequest & 
     const title = deletion.data.erased ? "Deleted" : "Deleted, not yet erased";
     return (
       <Dialog key="report" title={title} onClose={onClose} buttons={<Button onClick={onClose}>Done</Button>}>
-        <DeletionReport {...deletion.data} />
+        <DeletionReport {...deletion.data} plan={maskTitles(deletion.data.plan, selection)} />
       </Dialog>
     );
   }

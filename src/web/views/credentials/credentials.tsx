@@ -18,7 +18,9 @@ function Findings({ findings, onDeleted }: { findings: SecretFinding[]; onDelete
   // No titles: a title is often the first prompt, which may be where the key was pasted.
   const notes = new Map(entries?.map((entry) => [entry.id, projectAndDay(entry)]));
   const ids = new Set(findings.map(({ session_id }) => session_id));
-  const remove = (chosen: Iterable<number>) => deleteRequest.set({ selection: byIds(chosen), onDeleted });
+  // The filter has the plan mask its titles.
+  const remove = (chosen: Iterable<number>) =>
+    deleteRequest.set({ selection: { ...byIds(chosen), has_secret: true }, onDeleted });
   const credential = ({ kind, masked }: SecretFinding) => (
     <>
       <div>{kind}</div>
@@ -33,7 +35,9 @@ function Findings({ findings, onDeleted }: { findings: SecretFinding[]; onDelete
           {seq === null && ", outside its messages"}
         </Link>
       </div>
-      <div className="muted clip">{notes.get(id) ?? (entries && "Archived, or a subagent")}</div>
+      <div className="muted clip">
+        {notes.get(id) ?? (entries && "Archived, a subagent, or deleted since")}
+      </div>
     </>
   );
   const columns: Column<SecretFinding>[] = [

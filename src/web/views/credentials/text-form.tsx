@@ -22,7 +22,13 @@ export function TextForm({ onDeleted }: { onDeleted: () => void }) {
       <form className="text-form" onSubmit={submit}>
         <label className="field">
           Delete the sessions that hold exactly this text
-          <input required {...PRIVATE_INPUT} value={text} onChange={(event) => setText(event.target.value)} />
+          <textarea
+            required
+            rows={2}
+            {...PRIVATE_INPUT}
+            value={text}
+            onChange={(event) => setText(event.target.value)}
+          />
         </label>
         <Button type="submit">Preview…</Button>
       </form>

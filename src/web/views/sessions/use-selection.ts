@@ -1,13 +1,21 @@
-import { useRef, useState } from "react";
+import { useQuery } from "@tanstack/react-query";
+import { useMemo, useRef, useState } from "react";
 import type { Filters } from "../../../shapes.ts";
 import { get } from "../../data/http.ts";
 import { reportError } from "../../data/notices.ts";
 
 /** Always a set of ids, so that a session that arrives later is never selected unseen. */
 export function useSelection(filters: Filters) {
-  const [ids, setIds] = useState<ReadonlySet<number>>(new Set());
+  const [ticked, setIds] = useState<ReadonlySet<number>>(new Set());
   const anchor = useRef<number | null>(null);
   const allIds = () => get<number[]>("/sessions/ids", filters);
+  // A session that leaves the list, through another program or a rule, leaves the selection too.
+  const listed = useQuery({
+    queryKey: ["/sessions/ids", filters],
+    queryFn: allIds,
+    enabled: ticked.size > 0,
+  }).data;
+  const ids = useMemo(() => (listed ? ticked.intersection(new Set(listed)) : ticked), [ticked, listed]);
 
   function toggle(id: number) {
     anchor.current = id;

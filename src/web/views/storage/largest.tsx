@@ -5,15 +5,16 @@ import { inertLine } from "../../../text.ts";
 import { Button } from "../../components/button.tsx";
 import { Card } from "../../components/page.tsx";
 import { type Column, Share, Table } from "../../components/table.tsx";
-import { byIds, deleteRequest } from "../../data/actions.ts";
+import { byIds, deleteRequest, planOf } from "../../data/actions.ts";
 import { queryString } from "../../data/http.ts";
+import { reportError } from "../../data/notices.ts";
 import { titleOf } from "../../labels.ts";
 
 interface Item {
   name: string;
   href: string;
   bytes: number;
-  selection: Selection;
+  select: () => Promise<Selection>;
 }
 
 function Largest({ noun, items }: { noun: string; items: Item[] }) {
@@ -22,12 +23,12 @@ function Largest({ noun, items }: { noun: string; items: Item[] }) {
       <Link href={item.href}>{item.name}</Link>
     </Share>
   );
-  const remove = ({ name, selection }: Item) => (
+  const remove = ({ name, select }: Item) => (
     <Button
       kind="quiet"
       icon="trash"
       label={`Delete ${name}…`}
-      onClick={() => deleteRequest.set({ selection })}
+      onClick={() => select().then((selection) => deleteRequest.set({ selection }), reportError)}
     />
   );
   const columns: Column<Item>[] = [
@@ -49,10 +50,16 @@ export const LargestSessions = ({ sessions }: { sessions: PlannedSession[] }) =>
       name: titleOf(title),
       href: `/sessions/${id}`,
       bytes: size_bytes,
-      selection: byIds([id]),
+      select: async () => byIds([id]),
     }))}
   />
 );
+
+/** The filter alone would take the folders below too, which have rows of their own. */
+async function startedIn(path: string): Promise<Selection> {
+  const { sessions } = await planOf("archive", { project: [path] });
+  return byIds(sessions.filter(({ project_path }) => project_path === path).map(({ id }) => id));
+}
 
 export const LargestProjects = ({ projects }: { projects: Project[] }) => (
   <Largest
@@ -61,7 +68,7 @@ export const LargestProjects = ({ projects }: { projects: Project[] }) => (
       name: inertLine(folderName(path)),
       href: `/${queryString({ project: path })}`,
       bytes: size_bytes,
-      selection: { project: [path] },
+      select: () => startedIn(path),
     }))}
   />
 );
