@@ -6,7 +6,7 @@ import { finishErasure } from "../db/erasure.ts";
 import { freelistBytes } from "../db/maintenance.ts";
 import type { Action, Outcome, Plan } from "../shapes.ts";
 import type { DeleteOptions } from "./delete.ts";
-import { putMarks, releaseMarks } from "./marks.ts";
+import { dropMarks, putMarks, releaseMarks } from "./marks.ts";
 import { planFor } from "./plan.ts";
 import { hasOwnMark, isHidden } from "./visibility.ts";
 
@@ -18,12 +18,17 @@ const STATE_AFTER: Record<Action, UserState> = {
   delete: "deleted",
 };
 
+interface StateOptions extends DeleteOptions {
+  /** The unarchive only takes back an archiving, and is no wish that rules leave the session alone. */
+  isUndo?: boolean | undefined;
+}
+
 /** The one way in which a stored session changes state. Runs in the caller's transaction. */
 export async function setSessionUserState(
   db: Db,
   ids: number[],
   state: UserState,
-  options?: DeleteOptions,
+  options: StateOptions = {},
 ): Promise<void> {
   if (ids.length === 0) return;
   if (state === "deleted") {
@@ -35,7 +40,8 @@ export async function setSessionUserState(
     { tool: session.tool, sourceSessionId: session.sourceSessionId },
     sql`${session} where ${among(session.id, ids)} and ${hasOwnMark} = ${state === "visible"}`,
   );
-  await (state === "archived" ? putMarks(db, changing, state) : releaseMarks(db, changing, "unarchived"));
+  if (state === "archived") await putMarks(db, changing, state);
+  else await (options.isUndo ? dropMarks(db, changing) : releaseMarks(db, changing, "unarchived"));
 }
 
 /**
@@ -44,11 +50,11 @@ export async function setSessionUserState(
  */
 export async function applyPlan(
   archive: Archive,
-  { action, selected }: Pick<Plan, "action" | "selected">,
+  { action, selected, isUndo }: Pick<Plan, "action" | "selected"> & Pick<StateOptions, "isUndo">,
 ): Promise<Outcome> {
   const plan = await archive.write(async (db) => {
     const current = await planFor(db, action, selected);
-    await setSessionUserState(db, selected, STATE_AFTER[action]);
+    await setSessionUserState(db, selected, STATE_AFTER[action], { isUndo });
     return current;
   });
   return { plan, ...(await completeErasure(archive)) };

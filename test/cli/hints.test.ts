@@ -17,8 +17,8 @@ it("a first listing says where it looked for transcripts", () => {
 
 it("a mistyped --db is not taken for an empty archive in silence", () => {
   const world = new World();
-  expect(world.run(["db", "check", "--db", "typo.db"]).stderr).toContain("Created a new archive");
-  expect(world.run(["db", "check", "--db", "typo.db"]).stderr).toBe("");
+  expect(world.run(["db", "info", "--db", "typo.db"]).stderr).toContain("Created a new archive");
+  expect(world.run(["db", "info", "--db", "typo.db"]).stderr).toBe("");
 });
 
 it("a search that was asked for archived sessions says that it left them out", () => {

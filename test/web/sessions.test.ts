@@ -171,3 +171,14 @@ test("a held key archives one session, and one that leaves the list leaves the s
   await ui.lists("Write the invoice");
   await ui.sees("1 selected");
 });
+
+test("an archiving that is undone does not shield the sessions from rules", async () => {
+  const world = smallHistory();
+  const ui = await openUi(world);
+  await ui.lists(...SMALL_TITLES);
+  await ui.press("j", "e");
+  await ui.sees("Archived 1 session.");
+  await ui.press("u");
+  await ui.lists(...SMALL_TITLES);
+  expect(world.json("rules", "add", "delete", "--all", "--dry-run").kept).toEqual([]);
+});

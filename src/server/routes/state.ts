@@ -27,6 +27,13 @@ const Selection = SelectingFields.extend({
   with_copies: flag.optional(),
 });
 
+const Batch = z.strictObject({
+  action,
+  selection: Selection,
+  dry_run: flag.optional(),
+  undo: flag.optional().describe("With unarchive: rules still apply to these sessions"),
+});
+
 const BatchResult = z.union([
   z.object({ dry_run: z.literal(true), plan: Plan }),
   z.object({ dry_run: z.literal(false), plan: Plan, ...ERASURE }),
@@ -35,8 +42,9 @@ const BatchResult = z.union([
 export function stateRoutes(backend: Backend) {
   const router = newRouter();
 
-  function apply(action: Action, selected: number[]) {
-    const write = () => backend.service.write({ reason: "session_state" }, "applyPlan", { action, selected });
+  function apply(action: Action, selected: number[], isUndo?: boolean) {
+    const write = () =>
+      backend.service.write({ reason: "session_state" }, "applyPlan", { action, selected, isUndo });
     return action === "delete" ? backend.readers.betweenScans(write) : write();
   }
 
@@ -64,11 +72,11 @@ export function stateRoutes(backend: Backend) {
       method: "post",
       path: "/sessions/batch",
       summary: "Archive, restore or delete a selection, all or nothing",
-      request: { body: body(z.strictObject({ action, selection: Selection, dry_run: flag.optional() })) },
+      request: { body: body(Batch) },
       responses: answers("What was done, or would be", BatchResult),
     },
     async (c) => {
-      const { action, selection, dry_run } = c.req.valid("json");
+      const { action, selection, dry_run, undo } = c.req.valid("json");
       const plan = await backend.readers.run(
         c.req.raw,
         laneFor(selection, "long"),
@@ -77,7 +85,7 @@ export function stateRoutes(backend: Backend) {
         selection,
       );
       if (dry_run) return c.json({ dry_run, plan }, 200);
-      const outcome = await apply(action, plan.selected);
+      const outcome = await apply(action, plan.selected, undo);
       return c.json({ dry_run: false as const, ...outcome, plan: maskTitles(outcome.plan, selection) }, 200);
     },
   );

@@ -16,8 +16,8 @@ export async function planOf(action: Action, selection: Selection, signal?: Abor
   return (await post<{ plan: Plan }>("/sessions/batch", { action, selection, dry_run: true }, signal)).plan;
 }
 
-export async function applyTo(action: Action, ids: Iterable<number>): Promise<Outcome> {
-  const outcome = await post<Outcome>("/sessions/batch", { action, selection: byIds(ids) });
+export async function applyTo(action: Action, ids: Iterable<number>, undo = false): Promise<Outcome> {
+  const outcome = await post<Outcome>("/sessions/batch", { action, selection: byIds(ids), undo });
   void refresh();
   return outcome;
 }
@@ -29,7 +29,7 @@ export async function setArchived(
   isUndo = false,
 ): Promise<boolean> {
   try {
-    const { plan } = await applyTo(isArchived ? "archive" : "unarchive", ids);
+    const { plan } = await applyTo(isArchived ? "archive" : "unarchive", ids, isUndo);
     notice.set({
       text: `${isArchived ? "Archived" : "Unarchived"} ${sessionCount(plan.sessions)}.`,
       undo: isUndo ? undefined : () => setArchived(plan.selected, !isArchived, true),
