@@ -49,7 +49,7 @@ export async function syncFirst(
   app: App,
   archive: Archive,
   before: Purpose,
-  provisional: Provisional | undefined = app.has("dry-run") ? {} : undefined,
+  provisional: Provisional | undefined = app.has("dry-run") ? { isDryRun: true } : undefined,
 ): Promise<void> {
   const roots = rootsOf(app);
   const report = await syncWithProgress(app, archive, { roots, before, provisional });

@@ -31,6 +31,8 @@ export interface ScreeningOptions {
 
 /** Before a dry run or a change of rules, what a rule excludes is only held back, without a tombstone. */
 export interface Provisional {
+  /** The command is a dry run that changes no rule. */
+  isDryRun?: boolean;
   /** A delete rule that is about to be added. Storing its matches first would defeat it. */
   proposed?: Terms | undefined;
   onHeldBack?: (held: HeldBack) => void;
@@ -84,8 +86,14 @@ export class Screening {
       return findExcluded(db, rules, drafts, [...waiting]);
     });
     for (const { arrival } of excluded) waiting.delete(arrival);
-    const { final = [], held = [] } = Object.groupBy(excluded, ({ hasStoredChildren, isUndecided }) =>
-      !provisional && !isUndecided && (mayDeleteByRule || !hasStoredChildren) ? "final" : "held",
+    // A dry run has to see the forks that the real run would, and those wait for their origin's tombstone.
+    const origins = new Set([...waiting].map(originOf));
+    const mayBury = (arrival: Arrival) =>
+      !provisional || (provisional.isDryRun && origins.has(identityKey(arrival)));
+    const { final = [], held = [] } = Object.groupBy(
+      excluded,
+      ({ arrival, hasStoredChildren, isUndecided }) =>
+        mayBury(arrival) && !isUndecided && (mayDeleteByRule || !hasStoredChildren) ? "final" : "held",
     );
     this.#tally.excluded += final.length;
     await this.#refuse(
@@ -192,12 +200,12 @@ async function identifyAll(files: SourceFile[], batch: Batch): Promise<Arrival[]
   return arrivals;
 }
 
+const originOf = ({ tool, header: { forkedFrom } }: Arrival) =>
+  forkedFrom && identityKey({ tool, sourceSessionId: forkedFrom });
+
 /** Takes the forks of these sessions, and their forks, out of `waiting`. */
 function takeForks(waiting: Set<Arrival>, origins: { arrival: Arrival }[]): Arrival[] {
-  const forksOf = Map.groupBy(
-    waiting,
-    ({ tool, header }) => header.forkedFrom && identityKey({ tool, sourceSessionId: header.forkedFrom }),
-  );
+  const forksOf = Map.groupBy(waiting, originOf);
   const line = new Set(origins.map(({ arrival }) => arrival));
   // A set's iterator also visits what is added on the way.
   for (const origin of line) for (const fork of forksOf.get(identityKey(origin)) ?? []) line.add(fork);

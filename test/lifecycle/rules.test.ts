@@ -7,6 +7,7 @@ import {
   holdersOf,
   namesOf,
   remove,
+  selected,
   sorted,
   subagentId,
   summaryOf,
@@ -409,6 +410,13 @@ describe("a new session that a delete rule matches", () => {
     });
     expect([holdersOf(world, "walrus"), world.filesHolding("walrus")]).toEqual([[], []]);
     expect(holdersOf(world, "narwhal")).toEqual(sorted(first, third, fourth));
+  });
+
+  test("does not hide its fork from a dry run", () => {
+    const world = new World();
+    addRule(world, "delete", "--project", ACME.cwd);
+    const [, fork] = addCodexForks(world, ["walrus", ACME], ["own"]);
+    expect([selected(world, "--all"), holdersOf(world, "walrus")]).toEqual([[fork], []]);
   });
 
   test("is judged without its copies of deleted records", () => {
