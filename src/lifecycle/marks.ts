@@ -1,7 +1,8 @@
+import { sql } from "drizzle-orm";
 import { sessionRelease, sessionUserState } from "../../drizzle/schema.ts";
 import { insertRows, overwrite } from "../db/bulk.ts";
 import type { Db } from "../db/connection.ts";
-import { hasIdentity, type Identity } from "./identity.ts";
+import { hasIdentity, type Identity, sameIdentity } from "./identity.ts";
 
 /** `at` defaults to now; an import passes the time of the original change. */
 export type Marked = { tool: string; sourceSessionId: string; at?: string | undefined };
@@ -15,8 +16,11 @@ export async function putMarks(db: Db, sessions: Marked[], state: "archived" | "
     updatedAt: at ?? now,
   }));
   await insertRows(db, sessionUserState, rows, overwrite(sessionUserState.state, sessionUserState.updatedAt));
-  await db.delete(sessionRelease).where(hasIdentity(sessionRelease, sessions));
+  if (state === "deleted") await db.delete(sessionRelease).where(hasIdentity(sessionRelease, sessions));
 }
+
+/** A later archive mark only covers a release, so that undoing the mark restores it. */
+export const isStandingRelease = sql`not exists (select 1 from ${sessionUserState} where ${sameIdentity(sessionUserState, sessionRelease)})`;
 
 export async function dropMarks(db: Db, sessions: Marked[]): Promise<void> {
   await db.delete(sessionUserState).where(hasIdentity(sessionUserState, sessions));

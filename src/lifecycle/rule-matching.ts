@@ -1,12 +1,13 @@
 import { type SQL, sql } from "drizzle-orm";
 import { rule, session, sessionRelease, tombstone } from "../../drizzle/schema.ts";
-import { selectRows, selectValues } from "../db/bulk.ts";
+import { among, selectRows, selectValues } from "../db/bulk.ts";
 import type { Db } from "../db/connection.ts";
 import type { Rule, RuleAction } from "../shapes.ts";
 import { cutoffOf } from "./filter-values.ts";
 import { anyOf, matchHeads } from "./filters.ts";
 import { sameIdentity } from "./identity.ts";
-import { idsWhere, subtreeOf, withAncestors, withDescendants } from "./tree.ts";
+import { isStandingRelease } from "./marks.ts";
+import { idsWhere, isHead, subtreeOf, withAncestors, withDescendants } from "./tree.ts";
 import { isHidden } from "./visibility.ts";
 
 export type Terms = Pick<Rule, "action" | "filters">;
@@ -81,7 +82,13 @@ export async function withFollowUps(
     [...rules.filter(({ action }) => action === "keep"), ...onceArchived],
     hasSecret,
   );
-  const going = new Set(next.delete).intersection(new Set(await subtreeOf(db, due.archive)));
+  // `--archived` judges the head of a tree, which a subagent's mark does not hide.
+  const heads = await selectValues(
+    db,
+    session.id,
+    sql`${session} where ${among(session.id, due.archive)} and ${isHead}`,
+  );
+  const going = new Set(next.delete).intersection(new Set(await subtreeOf(db, heads)));
   return {
     archive: due.archive.filter((id) => !going.has(id)),
     delete: [...going.union(new Set(due.delete))],
@@ -94,6 +101,7 @@ export function isSpared(isKept: SQL): SQL {
   // A later archive mark ends a release, but not the lift that the tombstone remembers.
   const spared = sql`with spared as materialized (select * from ${idsWhere(isKept)}
     union select ${session.id} from ${sessionRelease} join ${session} on ${sameIdentity(session, sessionRelease)}
+      where ${isStandingRelease}
     union select ${session.id} from ${tombstone} join ${session} on ${sameIdentity(session, tombstone)} where ${tombstone.isLifted})`;
   return sql`${session.id} in (${spared}
     select * from ${withDescendants(sql`spared`)} union select * from ${withAncestors(sql`spared`)})`;

@@ -1,11 +1,15 @@
 // Judges new sessions by the delete rules.
 import type { Db } from "../db/connection.ts";
+import { cutoffOf } from "../lifecycle/filter-values.ts";
 import { identityKey } from "../lifecycle/identity.ts";
 import { isKnownToHoldSecret, judge, type Terms } from "../lifecycle/rule-matching.ts";
 import type { Adopted } from "../lifecycle/rules.ts";
 import type { UnstoredSession } from "../shapes.ts";
 import { type Drafts, isDraft, type Judged, shadowOf } from "./drafts.ts";
 import type { Arrival } from "./screening.ts";
+
+// A prompt that never got a reply would otherwise be read again by every sync.
+const LONGEST_WAIT_FOR_REPLY = "1h";
 
 export interface Exclusion {
   arrival: Arrival;
@@ -38,7 +42,9 @@ export async function findExcluded(
     const key = identityKey(arrival);
     const family = doomed.get(key);
     if (!family) return [];
-    const isUndecided = drafts.get(key)?.model === null && !doomedAnyway.has(key);
+    const { model, endedAt } = drafts.get(key) as Judged;
+    const isUndecided =
+      model === null && (endedAt ?? "") >= cutoffOf(LONGEST_WAIT_FOR_REPLY) && !doomedAnyway.has(key);
     return {
       arrival,
       isResumable: family.isResumable,

@@ -1,6 +1,6 @@
 import { sql } from "drizzle-orm";
-import { titleHint } from "../../drizzle/schema.ts";
-import { tuples } from "../db/bulk.ts";
+import { session, titleHint } from "../../drizzle/schema.ts";
+import { among, tuples } from "../db/bulk.ts";
 import type { Db } from "../db/connection.ts";
 import { hintedSessions } from "../db/titles.ts";
 import { deletedKeysAmong } from "../lifecycle/tombstones.ts";
@@ -20,5 +20,7 @@ export async function addHints(db: Db, hints: Hint[]): Promise<number[]> {
   await db.run(
     sql`insert into ${titleHint} (${columns}) ${tuples(rows)} except select ${columns} from ${titleHint}`,
   );
-  return hintedSessions(db, keys);
+  const hinted = await hintedSessions(db, keys);
+  await db.update(session).set({ hasSecret: null }).where(among(session.id, hinted));
+  return hinted;
 }

@@ -10,7 +10,7 @@ import type { Batch } from "./batch.ts";
 import { blockRenamedCopies, readBorrowing } from "./borrowed.ts";
 import type { SourceFile } from "./discover.ts";
 import { draftSessions } from "./drafts.ts";
-import { findExcluded, findHeldBack, type HeldBack } from "./exclusion.ts";
+import { type Exclusion, findExcluded, findHeldBack, type HeldBack } from "./exclusion.ts";
 import { identify, lineageOf } from "./parts.ts";
 import { fingerprintsOf, type Refusal, recordRefusals, seenBefore } from "./refusals.ts";
 import { reopenResumed } from "./resumed.ts";
@@ -88,12 +88,10 @@ export class Screening {
     for (const { arrival } of excluded) waiting.delete(arrival);
     // A dry run has to see the forks that the real run would, and those wait for their origin's tombstone.
     const origins = new Set([...waiting].map(originOf));
-    const mayBury = (arrival: Arrival) =>
-      !provisional || (provisional.isDryRun && origins.has(identityKey(arrival)));
-    const { final = [], held = [] } = Object.groupBy(
-      excluded,
-      ({ arrival, hasStoredChildren, isUndecided }) =>
-        mayBury(arrival) && !isUndecided && (mayDeleteByRule || !hasStoredChildren) ? "final" : "held",
+    const mayBury = ({ arrival, isResumable }: Exclusion) =>
+      !provisional || (provisional.isDryRun && !isResumable && origins.has(identityKey(arrival)));
+    const { final = [], held = [] } = Object.groupBy(excluded, (one) =>
+      mayBury(one) && !one.isUndecided && (mayDeleteByRule || !one.hasStoredChildren) ? "final" : "held",
     );
     this.#tally.excluded += final.length;
     await this.#refuse(

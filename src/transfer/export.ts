@@ -1,10 +1,12 @@
 // Reads the user's decisions out of an archive.
+
 import { sql } from "drizzle-orm";
 import { deletedKey, rule, sessionRelease, sessionUserState, tombstone } from "../../drizzle/schema.ts";
 import { selectRows } from "../db/bulk.ts";
 import type { Db } from "../db/connection.ts";
 import { columnsOf } from "../db/text-as-bytes.ts";
 import { SPAWN_TOOL, sameIdentity } from "../lifecycle/identity.ts";
+import { isStandingRelease } from "../lifecycle/marks.ts";
 import { isDeletedMark, isUnheld, keysWithTombstones } from "../lifecycle/tombstones.ts";
 import type { Tool } from "../shapes.ts";
 import {
@@ -53,7 +55,7 @@ async function readMarks(db: Db): Promise<MarkEntry[]> {
       after_lift: tombstone.isLifted,
     },
     sql`(select tool, source_session_id, state, updated_at from ${sessionUserState} where state = 'archived'
-        union all select tool, source_session_id, kind, released_at from ${sessionRelease}) mark
+        union all select tool, source_session_id, kind, released_at from ${sessionRelease} where ${isStandingRelease}) mark
       left join ${tombstone} on ${sameIdentity(tombstone, mark)} order by 1, 2`,
   );
   return rows.map((row) => ({ ...row, after_lift: row.after_lift === true && row.state !== "lifted" }));

@@ -96,6 +96,18 @@ describe("changing the rules", () => {
     },
   );
 
+  test("does not show as deleted an archived subagent, which `delete --archived` would leave", () => {
+    const world = new World();
+    const { id } = addSession(world);
+    world.subagent(id, "a1", claude.exchange(madeUpCredentials()[1].text));
+    addRule(world, "delete", "--archived", "--has-secret");
+    expect(addRule(world, "archive", "--has-secret")).toMatchObject({
+      archive: { sessions: { length: 1 } },
+      delete: { sessions: [] },
+    });
+    expect(world.json("sync").deleted_by_rule).toEqual([]);
+  });
+
   test("stores those sessions after all if the rule is not confirmed", () => {
     const world = new World();
     const { id } = addSession(world, "walrus", ACME);
@@ -436,17 +448,29 @@ describe("a new session that a delete rule matches", () => {
     const world = new World();
     addRule(world, "keep", "--model", "kept-model");
     addRule(world, "delete", "--all");
-    const [prompt, reply] = claude.exchange("walrus");
+    const [prompt, reply] = claude.exchange("walrus", "Done.", { timestamp: daysAgo(0) });
     const path = world.claude("live", [prompt]);
     expect([world.sessions(), tombstones(world), world.filesHolding("walrus")]).toEqual([[], [], []]);
     world.append(path, [{ ...reply, message: { ...reply.message, model } }]);
     expect([world.sessions().length, tombstones(world).length]).toEqual([stored, 1 - stored]);
   });
 
+  test("does not wait for a reply that never came", () => {
+    const world = new World();
+    addRule(world, "keep", "--model", "kept-model");
+    addRule(world, "delete", "--all");
+    world.claude("abandoned", [claude.user("walrus", NEW)]);
+    expect(world.json("sync").excluded).toBe(1);
+  });
+
   test("stays in a recent fork that arrives with it, if it is only old", () => {
     const world = new World();
     addRule(world, "delete", "--older-than", "90d");
     const [, fork] = addCodexForks(world, ["walrus", OLD], ["own", NEW]);
+    expect([selected(world, "--all"), namesOf(world.json("tombstones", "ls", "--no-sync"))]).toEqual([
+      [fork],
+      [],
+    ]);
     expect(holdersOf(world, "walrus")).toEqual([fork]);
   });
 
@@ -468,6 +492,16 @@ describe("rules leave alone", () => {
     world.append(path, claude.exchange("More"));
     expect(world.json("sync").archived_by_rule).toEqual([]);
     expect(summaryOf(world, id).is_user_archived).toBe(false);
+  });
+
+  test("an unarchived session until it is archived again", () => {
+    const world = new World();
+    const { id } = addSession(world);
+    for (const action of ["archive", "unarchive"]) world.ok(action, id);
+    expect(addRule(world, "delete", "--all").kept).toEqual([1]);
+    world.ok("archive", id);
+    expect(world.json("state", "export").marks).toMatchObject([{ state: "archived" }]);
+    expect(world.json("sync").deleted_by_rule).toEqual([1]);
   });
 
   test("a session that was lifted, even if it is archived since", () => {

@@ -126,11 +126,14 @@ test("finds a credential in a summary that a custom title hides", () => {
   const world = new World();
   const records = [...claude.exchange("Hello"), { type: "custom-title", customTitle: "Plain" }];
   world.claude("named", records);
+  world.ok("rules", "add", "delete", "--has-secret", "--yes");
+  expect(world.json("sync").deleted_by_rule).toEqual([]);
   world.claude("summaries", [{ type: "summary", summary: TOKEN.text, leafUuid: records[1].uuid }]);
   expect([world.sourceIds("--has-secret"), world.sourceIds("--contains", TOKEN.value)]).toEqual([
     ["named"],
     ["named"],
   ]);
+  expect(world.json("sync").deleted_by_rule).toEqual([1]);
 });
 
 test("the preview of an imported rule does not print a credential from a title", () => {

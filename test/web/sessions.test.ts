@@ -172,13 +172,18 @@ test("a held key archives one session, and one that leaves the list leaves the s
   await ui.sees("1 selected");
 });
 
-test("an archiving that is undone does not shield the sessions from rules", async () => {
+test("an archiving that is undone changes nothing in what rules leave alone", async () => {
   const world = smallHistory();
+  for (const action of ["archive", "unarchive"]) world.ok(action, "login");
   const ui = await openUi(world);
   await ui.lists(...SMALL_TITLES);
-  await ui.press("j", "e");
-  await ui.sees("Archived 1 session.");
+  await ui.press("a");
+  await ui.sees("3 selected");
+  await ui.press("e");
+  await ui.sees("Archived 3 sessions");
   await ui.press("u");
   await ui.lists(...SMALL_TITLES);
-  expect(world.json("rules", "add", "delete", "--all", "--dry-run").kept).toEqual([]);
+  expect(world.json("rules", "add", "delete", "--all", "--dry-run").kept).toEqual([
+    await ui.server.idOf("login"),
+  ]);
 });

@@ -214,7 +214,11 @@ test("text of several lines is found, and a deletion that came first is told as 
 test("a project's row in storage deletes that folder's sessions, not those below it", async () => {
   const world = smallHistory();
   world.claude("above", claude.exchange("In the parent folder", "Done.", { cwd: "/srv" }));
+  world.subagent("above", "w1", claude.exchange("Elsewhere", "Done.", { cwd: "/trees/feature" }));
   const ui = await openUi(world, "/storage");
+  await ui.click("Delete feature…");
+  await ui.click("Delete 1 subagent");
+  await ui.click("Done");
   await ui.click("Delete srv…");
   await ui.click("Delete 1 session");
   await ui.click("Done");

@@ -49,4 +49,8 @@ const onlyTrue = z.literal(true, "expected true; leave it out to select regardle
 /** For a change of state, or a rule. */
 export const SelectingFields = FilterFields.extend({ archived: onlyTrue, has_secret: onlyTrue });
 
-export const NoFields = z.strictObject({});
+/** Any object, as upstream takes, unless it asks for a dry run that would not be one. */
+export const NoFields = z
+  .object({})
+  .loose()
+  .refine((body) => !body.dry_run, "this route has no dry run");

@@ -6,7 +6,7 @@ import { Button } from "../../components/button.tsx";
 import { Card } from "../../components/page.tsx";
 import { type Column, Share, Table } from "../../components/table.tsx";
 import { byIds, deleteRequest, planOf } from "../../data/actions.ts";
-import { queryString } from "../../data/http.ts";
+import { get, queryString } from "../../data/http.ts";
 import { reportError } from "../../data/notices.ts";
 import { titleOf } from "../../labels.ts";
 
@@ -57,7 +57,8 @@ export const LargestSessions = ({ sessions }: { sessions: PlannedSession[] }) =>
 
 /** The filter alone would take the folders below too, which have rows of their own. */
 async function startedIn(path: string): Promise<Selection> {
-  const { sessions } = await planOf("archive", { project: [path] });
+  const scope = { project: path, include_subagents: true, include_archived: true };
+  const { sessions } = await planOf("archive", byIds(await get<number[]>("/sessions/ids", scope)));
   return byIds(sessions.filter(({ project_path }) => project_path === path).map(({ id }) => id));
 }
 
