@@ -31,7 +31,7 @@ export class Archive {
     this.#client = connect(path, WRITE_WAIT_MS);
   }
 
-  /** Sees one snapshot, and never waits for a writer. */
+  /** Sees one snapshot, and never waits for a writer: a write in it fails at once if another has come between. */
   read<T>(work: Work<T>): Promise<T> {
     return this.#takeTurn(() => this.#transact("deferred", work));
   }
@@ -40,12 +40,6 @@ export class Archive {
   write<T>(work: Work<T>): Promise<T> {
     this.hasWritten = true;
     return this.#takeTurn(() => this.#transact("write", work));
-  }
-
-  /** A read that may end in a write, which fails at once rather than wait if another writer has come between. */
-  readThenWrite<T>(work: Work<T>): Promise<T> {
-    this.hasWritten = true;
-    return this.read(work);
   }
 
   /** For pragmas, checkpoints and VACUUM, which a transaction does not allow. */

@@ -4,6 +4,7 @@ import { session } from "../../drizzle/schema.ts";
 import { selectValues } from "../db/bulk.ts";
 import type { Db } from "../db/connection.ts";
 import { readMeta, writeMeta } from "../db/meta.ts";
+import { anyOf } from "./filters.ts";
 import { ageCutoffs, type Terms } from "./rule-matching.ts";
 
 // A new time zone moves the days of `--from` and `--to`.
@@ -14,16 +15,18 @@ type Rest = [from: number, until: number];
 /** From now until a session next reaches some rule's age. Ask before judging, so that no session reaches it in between. */
 export async function restAhead(db: Db, rules: Terms[]): Promise<Rest> {
   const now = Date.now();
-  const waits = [LONGEST_REST_MS];
-  for (const cutoff of ageCutoffs(rules)) {
-    const [next] = await selectValues(
-      db,
-      sql<string | null>`min(${session.endedAt})`,
-      sql`${session} where ${session.endedAt} >= ${cutoff}`,
-    );
-    if (next) waits.push(Date.parse(next) - Date.parse(cutoff));
-  }
-  return [now, now + Math.min(...waits)];
+  const cutoffs = ageCutoffs(rules);
+  const { endedAt } = session;
+  const dueSoon = cutoffs.map((cutoff) => {
+    const horizon = new Date(Date.parse(cutoff) + LONGEST_REST_MS).toISOString();
+    return sql`${endedAt} between ${cutoff} and ${horizon}`;
+  });
+  const ends = await selectValues(db, sql<string>`${endedAt}`, sql`${session} where ${anyOf(dueSoon)}`);
+  const waits = ends.flatMap((end) => cutoffs.map((cutoff) => Date.parse(end) - Date.parse(cutoff)));
+  return [
+    now,
+    now + waits.reduce((least, wait) => (wait >= 0 && wait < least ? wait : least), LONGEST_REST_MS),
+  ];
 }
 
 /** The next write to the archive, whoever makes it, ends the rest. */

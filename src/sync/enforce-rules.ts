@@ -25,7 +25,7 @@ export async function enforceRules(archive: Archive, mayDelete: boolean): Promis
 
   let isDue = true;
   await archive
-    .readThenWrite(async (db) => {
+    .read(async (db) => {
       const current = await standing(db);
       const rest = mayDelete && !(await needsScan(db, current)) && (await restAhead(db, current));
       const due = await judge(db, current, isKnownToHoldSecret);
