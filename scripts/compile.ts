@@ -69,6 +69,8 @@ export async function compile({ nativeModule, outfile, compile: platform }: Targ
       ...{ aot },
       outfile,
       assets: [join(ROOT, "migrations"), join(ROOT, "dist", "web")],
+      // For a long sync, which has to bound its own memory.
+      execArgv: ["--expose-gc"],
       // Or the folder that it runs in would change what it does.
       autoloadDotenv: false,
       autoloadBunfig: false,

@@ -3,7 +3,7 @@
 import { sql } from "drizzle-orm";
 import { session } from "../../drizzle/schema.ts";
 import { selectValues } from "./bulk.ts";
-import type { Db } from "./connection.ts";
+import { type Db, pragma } from "./connection.ts";
 
 const SHARDS = 64;
 // About one commit, so that a first sync writes each table in few pieces.
@@ -16,6 +16,9 @@ export async function currentShard(db: Db): Promise<number> {
   const [bytes = 0] = await selectValues(db, sql<number>`total(${session.sizeBytes})`, sql`${session}`);
   return Math.floor(bytes / BYTES_PER_TURN) % SHARDS;
 }
+
+/** Each table that was written to keeps its term buffer until the schema is loaded again. */
+export const releaseShards = (db: Db) => pragma(db, "writable_schema = reset");
 
 const everyShard = (select: (table: string) => string) =>
   Array.from({ length: SHARDS }, (_, shard) => select(shardTable(shard)));

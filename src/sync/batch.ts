@@ -1,6 +1,7 @@
 import { basename } from "node:path";
 import type { Archive } from "../db/connection.ts";
 import { finishErasure } from "../db/erasure.ts";
+import { releaseShards } from "../db/search-shards.ts";
 import { identityKey } from "../lifecycle/identity.ts";
 import type { SyncProgress } from "../shapes.ts";
 import { isSourceError } from "./chunks.ts";
@@ -13,6 +14,7 @@ import type { Tally } from "./tally.ts";
 // Larger commits are faster; smaller ones take less memory and let other writers in sooner.
 const COMMIT_BYTES = 8 << 20;
 const COMMIT_PARTS = 2000;
+const COMMITS_PER_RELEASE = 3;
 
 export interface Watchers {
   onProgress?: ((progress: SyncProgress) => void) | undefined;
@@ -39,6 +41,7 @@ export class Batch {
   #parts: Part[] = [];
   #passedOver: SourceRecord[] = [];
   #bytes = 0;
+  #fullCommits = 0;
 
   constructor(archive: Archive, tally: Tally, watchers: Watchers) {
     [this.#archive, this.#tally, this.#watchers] = [archive, tally, watchers];
@@ -53,7 +56,9 @@ export class Batch {
     this.#parts.push(reading);
     this.#subjects.add(subjectOf(reading));
     this.#bytes += sourceBytesOf(reading);
-    if (this.#bytes >= COMMIT_BYTES || this.#parts.length >= COMMIT_PARTS) await this.commit();
+    if (this.#bytes < COMMIT_BYTES && this.#parts.length < COMMIT_PARTS) return;
+    await this.commit();
+    if (++this.#fullCommits % COMMITS_PER_RELEASE === 0) await this.#releaseMemory();
   }
 
   /** A file that cannot be read is reported, and the sync goes on; a failure of the archive ends it. */
@@ -98,6 +103,12 @@ export class Batch {
     const bounced = files.filter(({ path }) => this.#bounced.has(path));
     this.#bounced.clear();
     return bounced;
+  }
+
+  /** Finished statements hold native copies of their text, whose size the collector does not see. */
+  async #releaseMemory(): Promise<void> {
+    await this.#archive.outsideTransaction(releaseShards);
+    globalThis.gc?.();
   }
 
   #count(part: Part): void {

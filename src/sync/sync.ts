@@ -46,7 +46,7 @@ async function prepareForBulk(archive: Archive): Promise<void> {
     // Room for a whole commit, or index pages are written out again and again before it ends.
     await pragma(db, "cache_size = -16000");
     // Each checkpoint waits for the disk twice.
-    await pragma(db, "wal_autocheckpoint = 16384");
+    await pragma(db, "wal_autocheckpoint = 49152");
     // A watcher never exits, so its WAL has to shrink again by itself.
     await pragma(db, `journal_size_limit = ${4 << 20}`);
   });
