@@ -19,21 +19,6 @@ export interface Extent {
 export const findVersions = (db: Db, where: SQL): Promise<Version[]> =>
   db.select(columnsOf(fileVersion)).from(fileVersion).where(where).orderBy(fileVersion.id);
 
-/** One version and those that it is built on, which is all that reading it needs. */
-export async function findLineage(
-  db: Db,
-  id: number,
-): Promise<{ version: Version; siblings: Version[] } | undefined> {
-  const siblings = await findVersions(
-    db,
-    sql`${fileVersion.id} in (
-    with recursive base(id) as (select ${BigInt(id)} union select v.base_id from file_version v join base using (id))
-    select id from base)`,
-  );
-  const version = siblings.find((one) => one.id === id);
-  return version && { version, siblings };
-}
-
 export const tailOf = (version: Version): Buffer =>
   version.tail ? decompress(version.tail) : Buffer.alloc(0);
 
@@ -69,4 +54,13 @@ export async function* readVersion(db: Db, version: Version, siblings: Version[]
     yield bytes.subarray(0, used);
   }
   if (version.tail) yield tailOf(version);
+}
+
+/** The same by id, or undefined if it is gone. It loads only the versions that this one is built on. */
+export async function openVersion(db: Db, id: number): Promise<AsyncGenerator<Buffer> | undefined> {
+  const bases = sql`with recursive base(id) as (
+    select ${BigInt(id)} union select v.base_id from file_version v join base using (id)) select id from base`;
+  const lineage = await findVersions(db, sql`${fileVersion.id} in (${bases})`);
+  const version = lineage.find((one) => one.id === id);
+  return version && readVersion(db, version, lineage);
 }

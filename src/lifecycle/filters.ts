@@ -39,7 +39,7 @@ function resolved(given: Filters): Filters {
 /** The filters that look at a session's row. A null value matches none of them. */
 function rowConditions({ project, tool, model, from, to, older_than }: Filters): SQL[] {
   const conditions: SQL[] = [];
-  if (project) conditions.push(anyOf(project.flatMap(spellingsOf).map(isInFolder)));
+  if (project) conditions.push(isInAnyFolder(project));
   if (tool) conditions.push(sql`${session.tool} = ${tool}`);
   if (model) conditions.push(sql`${session.model} = ${model}`);
   if (from) conditions.push(sql`${session.startedAt} >= ${startOfDay(from)}`);
@@ -55,6 +55,8 @@ function rowConditions({ project, tool, model, from, to, older_than }: Filters):
   }
   return conditions;
 }
+
+const isInAnyFolder = (folders: string[]) => anyOf(folders.flatMap(spellingsOf).map(isInFolder));
 
 // A range rather than LIKE or GLOB, in which a folder's name would be a pattern.
 function isInFolder(folder: string): SQL {
@@ -78,13 +80,13 @@ async function withContent(db: Db, { contains, has_secret }: Filters, scope: SQL
   return narrowed;
 }
 
-/** For lists and statistics, and for sessions named by id: each session is judged by itself. */
+/** For lists and statistics, and for sessions named by id: each session is judged by itself, except for its project. */
 export async function matchEach(db: Db, scope: Scope, within: SQL[] = []): Promise<SQL> {
   const filters = resolved(scope);
   // A subagent often works in another folder, such as a worktree, but for its parent's project.
   const { project, ...own } = filters;
   const inProject = project
-    ? [sql`${session.id} in ${withDescendants(idsWhere(allOf(rowConditions({ project }))))}`]
+    ? [sql`${session.id} in ${withDescendants(idsWhere(isInAnyFolder(project)))}`]
     : [];
   const visibility = filters.archived
     ? isHidden

@@ -1,7 +1,7 @@
 // Writes an export's files.
 import { workerUrl } from "../assets.ts";
 import type { Archive } from "../db/connection.ts";
-import { findLineage, readVersion } from "../db/versions.ts";
+import { openVersion } from "../db/versions.ts";
 import type { Detail } from "../shapes.ts";
 import { writePrivately } from "../write.ts";
 import { deletedMeanwhile, readOutlines } from "./detail.ts";
@@ -74,8 +74,8 @@ async function writeTargets(archive: Archive, targets: Target[]): Promise<void> 
 /** Looked up again, since a sync or a deletion may have come between. */
 function writeVersion(archive: Archive, sessionId: number, id: number, path: string): Promise<void> {
   return archive.read(async (db) => {
-    const found = await findLineage(db, id);
-    if (!found) throw deletedMeanwhile(sessionId);
-    await writePrivately(path, readVersion(db, found.version, found.siblings));
+    const content = await openVersion(db, id);
+    if (!content) throw deletedMeanwhile(sessionId);
+    await writePrivately(path, content);
   });
 }

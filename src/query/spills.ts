@@ -2,7 +2,7 @@
 import { type SQL, sql } from "drizzle-orm";
 import { fileVersion, toolCall } from "../../drizzle/schema.ts";
 import type { Db } from "../db/connection.ts";
-import { findLineage, readVersion } from "../db/versions.ts";
+import { openVersion } from "../db/versions.ts";
 
 const MAX_SHOWN_BYTES = 8 << 20;
 
@@ -16,7 +16,7 @@ export const shownSpillId = sql<number | null>`iif(${toolCall.spillName} is null
 
 /** A saved output, if it is text. */
 export async function readSpill(db: Db, versionId: number): Promise<string | undefined> {
-  const found = await findLineage(db, versionId);
-  const bytes = found && Buffer.concat(await Array.fromAsync(readVersion(db, found.version, found.siblings)));
+  const content = await openVersion(db, versionId);
+  const bytes = content && Buffer.concat(await Array.fromAsync(content));
   return bytes?.includes(0) ? undefined : bytes?.toString();
 }

@@ -61,7 +61,7 @@ async function fillDraft(db: Db, row: SessionRow, arrival: Arrival, needsSecrets
   let gist = await readGist(arrival, needsSecrets);
   if ((await deletedKeysAmong(db, gist.keys.flat())).length > 0) {
     const { keep } = await siftCopies(db, arrival.file, arrival.header);
-    gist = await readGist(arrival, needsSecrets, keep);
+    if (keep) gist = await readGist(arrival, needsSecrets, keep);
   }
   for (const facts of gist.facts) applyFacts(row, facts);
   row.hasSecret ||= gist.hasSecret;

@@ -19,8 +19,9 @@ import { notUpToDate } from "./not-up-to-date.ts";
 export async function enforceRules(archive: Archive, mayDelete: boolean): Promise<Applied | undefined> {
   const standing = async (db: Db) =>
     (await listRules(db)).filter(({ action }) => mayDelete || action !== "delete");
-  const rules = await archive.read(async (db) => ((await rulesAreResting(db)) ? [] : standing(db)));
-  if (rules.every(({ action }) => action === "keep")) return undefined;
+  const rules = await archive.read(standing);
+  if (rules.every(({ action }) => action === "keep") || (await archive.read(rulesAreResting)))
+    return undefined;
   if (await archive.read((db) => needsScan(db, rules))) await archive.write(rememberSecrets);
 
   let isDue = true;

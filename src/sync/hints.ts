@@ -17,10 +17,11 @@ export async function addHints(db: Db, hints: Hint[]): Promise<number[]> {
     .map(({ key, title, holderId }) => [key, title, holderId]);
   if (rows.length === 0) return [];
   const columns = sql`key, title, holder_id`;
-  await db.run(
+  const { rowsAffected } = await db.run(
     sql`insert into ${titleHint} (${columns}) ${tuples(rows)} except select ${columns} from ${titleHint}`,
   );
   const hinted = await hintedSessions(db, keys);
-  await db.update(session).set({ hasSecret: null }).where(among(session.id, hinted));
+  // A file that waits for a session is read again and again, mostly with nothing new.
+  if (rowsAffected > 0) await db.update(session).set({ hasSecret: null }).where(among(session.id, hinted));
   return hinted;
 }

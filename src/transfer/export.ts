@@ -1,5 +1,4 @@
 // Reads the user's decisions out of an archive.
-
 import { sql } from "drizzle-orm";
 import { deletedKey, rule, sessionRelease, sessionUserState, tombstone } from "../../drizzle/schema.ts";
 import { selectRows } from "../db/bulk.ts";
